@@ -24,6 +24,8 @@
     <module>probe</module>
     <module>model-check</module>
     <module>trace-validation</module>
+    <module>pages</module>
+    <module>learn</module>
     <module>cli</module>
     <module>bench</module>
     <module>dist</module>
@@ -50,6 +52,11 @@
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>2.23.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -293,6 +300,23 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests that need chromium and chromedriver on PATH. -->
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+                <include>**/*InBrowser.java</include>
+              </includes>
+            </configuration>
           </plugin>
         </plugins>
       </build>

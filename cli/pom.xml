@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.github.smbdirect</groupId>
-      <artifactId>smbdirect-trace-validation</artifactId>
+      <artifactId>smbdirect-learn</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

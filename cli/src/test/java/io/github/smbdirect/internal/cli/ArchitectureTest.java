@@ -59,6 +59,7 @@ class ArchitectureTest {
             internal(
                 "input",
                 "monitor",
+                "timeline",
                 "report",
                 "traces",
                 "validation",
@@ -70,6 +71,10 @@ class ArchitectureTest {
                 "logs"))
         .layer("compare")
         .definedBy(internal("compare"))
+        .optionalLayer("pages")
+        .definedBy(internal("pages"))
+        .optionalLayer("learn")
+        .definedBy(internal("learn", "playground"))
         .layer("cli")
         .definedBy(internal("cli"))
         .whereLayer("fabric")
@@ -88,6 +93,10 @@ class ArchitectureTest {
         .whereLayer("validation")
         .mayOnlyAccessLayers("model-check")
         .whereLayer("compare")
+        .mayOnlyBeAccessedByLayers("pages", "learn", "cli")
+        .whereLayer("pages")
+        .mayOnlyAccessLayers("model-check", "validation", "compare")
+        .whereLayer("learn")
         .mayOnlyBeAccessedByLayers("cli")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()

@@ -17,6 +17,8 @@ public record Judgement(List<Breach> broken, List<Rule> undecided) {
    * A rule that fails.
    *
    * @param values gives the fields that the rule read, and what it expected, as text
+   * @param arguments gives the records that the rule was applied to
    */
-  public record Breach(Rule rule, Supplier<Map<String, String>> values) {}
+  public record Breach(
+      Rule rule, Supplier<Map<String, String>> values, Supplier<List<Fields>> arguments) {}
 }

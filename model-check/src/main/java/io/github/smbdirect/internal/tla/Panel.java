@@ -10,7 +10,7 @@ import java.util.Map;
 final class Panel {
   /** Gives the values that made a rule fail. */
   interface Explainer {
-    Map<String, String> explain(Expr.Call use, Fields[] arguments);
+    Map<String, String> explain(Expr.Call use, List<Fields> given);
   }
 
   private final List<Rule> rules;
@@ -52,7 +52,11 @@ final class Panel {
       if (results[i] == Truth.UNKNOWN) {
         undecided.add(rules.get(i));
       } else if (results[i] == Truth.FALSE) {
-        broken.add(new Judgement.Breach(rules.get(i), () -> explainer.explain(use, arguments)));
+        broken.add(
+            new Judgement.Breach(
+                rules.get(i),
+                () -> explainer.explain(use, given(use, arguments)),
+                () -> given(use, arguments)));
       }
     }
     Judgement judgement = new Judgement(List.copyOf(broken), List.copyOf(undecided));
@@ -61,5 +65,9 @@ final class Panel {
       System.arraycopy(results, 0, usualResults, 0, results.length);
     }
     return judgement;
+  }
+
+  private static List<Fields> given(Expr.Call use, Fields[] arguments) {
+    return use.arguments().stream().map(a -> arguments[((Expr.Parameter) a).index()]).toList();
   }
 }

@@ -221,17 +221,20 @@ public final class Specification {
         IntStream.range(0, arity).<Expr>mapToObj(Expr.Parameter::new).toList());
   }
 
-  private Map<String, String> explain(Expr.Call use, Fields[] arguments) {
+  /** Returns the names of the fields whose bits stand for an unsigned 32-bit number. */
+  public Set<String> unsignedFields() {
     if (unsigned.isEmpty()) {
       Stream.concat(definitions.steps().values().stream(), Stream.of(shape("EndpointState")))
           .flatMap(shape -> shape.types().entrySet().stream())
           .filter(field -> field.getValue() == FieldType.U32)
           .forEach(field -> unsigned.add(field.getKey()));
     }
-    List<Fields> given =
-        use.arguments().stream().map(a -> arguments[((Expr.Parameter) a).index()]).toList();
+    return Collections.unmodifiableSet(unsigned);
+  }
+
+  private Map<String, String> explain(Expr.Call use, List<Fields> given) {
     return Explanation.of(
-        use.body(), definitions.definition(use.name()).parameters(), given, unsigned);
+        use.body(), definitions.definition(use.name()).parameters(), given, unsignedFields());
   }
 
   private List<Expr.Call> uses(String operator, String step) {
