@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.compare.ComparisonReport;
 import io.github.smbdirect.internal.compare.Replay;
 import io.github.smbdirect.internal.input.UnreadableException;
 import io.github.smbdirect.internal.report.Report;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
@@ -53,7 +54,7 @@ final class CompareCommand extends Subcommand {
     Specification rules = spec.load(engine.chosen);
     Comparison comparison;
     if (replay) {
-      comparison = Replay.compare(rules, terminal().open(files).getFirst());
+      comparison = Replay.compare(rules, terminal().open(files).getFirst(), Timelines.NONE);
     } else {
       Terminal.checkInputReadOnce(files);
       Validator validator = new Validator(rules, Set.of());

@@ -25,7 +25,11 @@ import java.util.stream.Stream;
 public record Comparison(Column a, Column b, List<String> remarks) {
   /** One piece of evidence: its name, and a value for each subject that it tells of. */
   public record Column(
-      String name, Verdict verdict, Map<String, String> values, Set<String> notJudged) {}
+      String name, Report report, Map<String, String> values, Set<String> notJudged) {
+    public Verdict verdict() {
+      return report.verdict();
+    }
+  }
 
   /** One subject. A value is absent if that evidence does not tell. */
   public record Row(String subject, Optional<String> a, Optional<String> b) {
@@ -81,7 +85,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
         report.connections().stream()
             .flatMap(c -> c.notJudged().stream())
             .collect(Collectors.toSet());
-    return new Column(name, report.verdict(), values, notJudged);
+    return new Column(name, report, values, notJudged);
   }
 
   /** Returns every subject: the verdict, observations, findings, and then the facts. */

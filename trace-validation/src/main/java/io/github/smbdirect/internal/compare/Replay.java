@@ -11,6 +11,7 @@ import io.github.smbdirect.internal.simulation.Outcome;
 import io.github.smbdirect.internal.simulation.Scenario;
 import io.github.smbdirect.internal.simulation.Simulation;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Scratch;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
@@ -42,8 +43,9 @@ public final class Replay {
   }
 
   /** Judges the capture, replays its busiest connection, and closes the source. */
-  public static Comparison compare(Specification spec, Source source) throws IOException {
-    Wiretap wiretap = new Wiretap(spec, source.name(), true);
+  public static Comparison compare(Specification spec, Source source, Timelines timelines)
+      throws IOException {
+    Wiretap wiretap = new Wiretap(spec, source.name(), true, timelines);
     try (source) {
       if (!CaptureReader.recognises(source)) {
         throw new UnreadableException(
@@ -64,11 +66,14 @@ public final class Replay {
                 new UnreadableException(
                     source.name(), "it has no SMB Direct connection to replay"));
     Replay replay = new Replay(source.name(), busiest.facts());
-    Report ours = replay.run(spec, results.get(captured.connections().indexOf(busiest)).workload());
+    Report ours =
+        replay.run(
+            new Validator(spec, Set.of(), timelines),
+            results.get(captured.connections().indexOf(busiest)).workload());
     return Comparison.of(source.name(), captured, "our engine, replaying it", ours, replay.remarks);
   }
 
-  private Report run(Specification spec, Workload workload) throws IOException {
+  private Report run(Validator validator, Workload workload) throws IOException {
     Settings initiator = settings(Side.INITIATOR);
     Settings listener = settings(Side.LISTENER);
     List<Workload.Message> messages = playable(workload, initiator, listener);
@@ -90,7 +95,7 @@ public final class Replay {
               .formatted(
                   outcome.complete() ? "delivered" : "DID NOT deliver",
                   Text.count(messages.size(), "upper-layer message")));
-      return new Validator(spec, Set.of()).validate(one, other);
+      return validator.validate(one, other);
     }
   }
 

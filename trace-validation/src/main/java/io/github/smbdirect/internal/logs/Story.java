@@ -44,6 +44,7 @@ abstract class Story {
         observations,
         findings.notJudged(),
         Map.of(),
-        facts.asMap());
+        facts.asMap(),
+        List.of());
   }
 }

@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.report.Place;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Rule;
 import java.util.LinkedHashMap;
@@ -22,6 +23,17 @@ public final class Findings {
   private final Set<String> notJudged = new LinkedHashSet<>();
 
   private List<Rule> lastUndecided = List.of();
+
+  private final Timeline timeline;
+
+  public Findings() {
+    this(Timeline.NONE);
+  }
+
+  /** Each case of a rule that binds is also marked on the timeline's latest step. */
+  public Findings(Timeline timeline) {
+    this.timeline = timeline;
+  }
 
   private record Key(String rule, Side side) {}
 
@@ -44,8 +56,17 @@ public final class Findings {
               _ ->
                   new Tally(
                       new Finding(
-                          breach.rule(), side, 1, place, breach.values().get(), context.get())))
+                          breach.rule(),
+                          side,
+                          1,
+                          place,
+                          breach.values().get(),
+                          breach.arguments().get(),
+                          context.get())))
           .count++;
+      if (breach.rule().level() != Rule.Level.SHOULD) {
+        timeline.broken(side, breach);
+      }
     }
     // The engine gives the same list again and again, and comparing identities is quick.
     if (!judgement.undecided().isEmpty() && !judgement.undecided().equals(lastUndecided)) {
@@ -89,6 +110,7 @@ public final class Findings {
                 t.count,
                 t.first.first(),
                 t.first.values(),
+                t.first.arguments(),
                 t.first.context()));
   }
 }

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Finding;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,7 +21,8 @@ record EndReport(
     List<Observation> observations,
     Outcome own,
     Outcome peer,
-    Map<String, String> facts) {
+    Map<String, String> facts,
+    Timeline timeline) {
 
   /** A recording tells the time by whole seconds, which is too coarse for these. */
   private static final List<String> DURATIONS =
@@ -69,7 +71,8 @@ record EndReport(
         all,
         own.notJudged(),
         Map.of(),
-        withoutDurations(facts));
+        withoutDurations(facts),
+        List.of(timeline));
   }
 
   /** Returns the report on a connection of which this is the initiator. An end's own view wins. */
@@ -98,7 +101,8 @@ record EndReport(
             .distinct()
             .toList(),
         Map.of(),
-        withoutDurations(both));
+        withoutDurations(both),
+        List.of(timeline, listener.timeline));
   }
 
   private long sent() {

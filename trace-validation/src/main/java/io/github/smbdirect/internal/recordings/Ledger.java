@@ -6,6 +6,8 @@ import io.github.smbdirect.internal.monitor.Traffic;
 import io.github.smbdirect.internal.report.Place;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.timeline.Moment;
+import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Rule;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the state of a recorded end as the specification computes it, and judges each step. It also
@@ -32,8 +35,9 @@ final class Ledger {
           "line", "what", "granted", "length", "remaining", "credits", "posted", "peer's credits");
 
   final Side side;
-  final Findings findings = new Findings();
-  final Findings peerFindings = new Findings();
+  final Timeline timeline;
+  final Findings findings;
+  final Findings peerFindings;
   final Traffic traffic = new Traffic();
 
   /** The rules that hold or fail with the instant at which a post took effect, by first line. */
@@ -54,7 +58,10 @@ final class Ledger {
 
   private record Row(long line, String what, Fields step, Fields own) {}
 
-  Ledger(Specification spec, String file, Side side) {
+  Ledger(Specification spec, String file, Side side, Timeline timeline) {
+    this.timeline = timeline;
+    findings = new Findings(timeline);
+    peerFindings = new Findings(timeline);
     this.spec = spec;
     this.file = file;
     this.side = side;
@@ -101,6 +108,7 @@ final class Ledger {
       Judgement judgement = spec.judge("Allowed", own, step);
       apply(step);
       recent.add(new Row(line, "post", step, own));
+      draw(Moment.Kind.LOCAL, line, step, "");
       note(line, judgement);
     }
   }
@@ -109,6 +117,7 @@ final class Ledger {
   void take(long line, Fields step) {
     Judgement judgement = judge(line, step);
     apply(step);
+    draw(Moment.Kind.LOCAL, line, step, "");
     note(line, judgement);
   }
 
@@ -178,6 +187,18 @@ final class Ledger {
     traffic.message(message.from(), message.sent(), 0);
     traffic.state(side, own, 0);
     traffic.state(side.peer(), peer, 0);
+    draw(
+        message.from() == side ? Moment.Kind.SENT : Moment.Kind.RECEIVED,
+        row.line(),
+        message.sent(),
+        "");
+  }
+
+  /** Adds a step to the timeline, with both sides' balances after it. */
+  void draw(Moment.Kind kind, long line, @Nullable Fields step, String note) {
+    timeline.add(kind, side, line, 0, step, note);
+    timeline.state(side, own);
+    timeline.state(side.peer(), peer);
   }
 
   /** Returns the latest posts and messages, with the recorded end's counters after each. */

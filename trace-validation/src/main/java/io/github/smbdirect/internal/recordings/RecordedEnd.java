@@ -2,6 +2,9 @@ package io.github.smbdirect.internal.recordings;
 
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.timeline.Moment;
+import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,10 +38,12 @@ final class RecordedEnd {
   private boolean closed;
   private long lastMessageSecond;
 
-  RecordedEnd(Specification spec, String file, Side side, Consumer<Message> witness) {
+  RecordedEnd(
+      Specification spec, String file, Side side, Consumer<Message> witness, Timelines timelines) {
     this.spec = spec;
     this.witness = witness;
-    ledger = new Ledger(spec, file, side);
+    ledger =
+        new Ledger(spec, file, side, timelines.start(Timeline.Origin.RECORDING, side.toString()));
     decoder = new Decoder(spec, side);
   }
 
@@ -51,6 +56,9 @@ final class RecordedEnd {
             || entry.number("result") != 0
             || entry.kind() == Kind.DISCONNECT
             || entry.kind() == Kind.DESTROY) {
+          if (!closed) {
+            ledger.draw(Moment.Kind.INCIDENT, entry.line(), null, "the connection ends");
+          }
           close(second);
         } else {
           take(entry, second);
@@ -150,6 +158,7 @@ final class RecordedEnd {
     sends.clear();
     decoder.gap();
     ledger.forget();
+    ledger.draw(Moment.Kind.INCIDENT, line, null, "gap: " + cause);
   }
 
   private void close(long second) {
@@ -182,6 +191,7 @@ final class RecordedEnd {
         observations,
         EndReport.Outcome.of(ledger.findings, !contradicted),
         EndReport.Outcome.of(ledger.peerFindings, !contradicted),
-        ledger.traffic.facts());
+        ledger.traffic.facts(),
+        ledger.timeline);
   }
 }

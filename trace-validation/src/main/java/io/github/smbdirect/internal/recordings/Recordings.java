@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.logs.PastedText;
 import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,13 +20,19 @@ public final class Recordings {
 
   private final Specification spec;
   private final Consumer<Message> witness;
+  private final Timelines timelines;
 
-  public Recordings(Specification spec) {
-    this(spec, _ -> {});
+  public Recordings(Specification spec, Timelines timelines) {
+    this(spec, _ -> {}, timelines);
   }
 
   /** {@code witness} is shown each message as it enters an end's ledger. */
   public Recordings(Specification spec, Consumer<Message> witness) {
+    this(spec, witness, Timelines.NONE);
+  }
+
+  private Recordings(Specification spec, Consumer<Message> witness, Timelines timelines) {
+    this.timelines = timelines;
     this.spec = spec;
     this.witness = witness;
   }
@@ -70,7 +77,8 @@ public final class Recordings {
         if (++count > MOST_RECORDINGS) {
           throw new UnreadableException(file, "holds more than " + MOST_RECORDINGS + " recordings");
         }
-        recording = new Recording(file, side -> new RecordedEnd(spec, file, side, witness));
+        recording =
+            new Recording(file, side -> new RecordedEnd(spec, file, side, witness, timelines));
         identity = heading ? entry.text("identity") : null;
       }
       recording.accept(entry);

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.report;
 
+import io.github.smbdirect.internal.timeline.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,7 @@ import java.util.Set;
  * @param actions for a trace, how often each of the specification's actions was taken
  * @param facts what {@code compare} sets side by side: negotiated values, device limits and figures
  *     of the traffic, each under a name that does not depend on the kind of evidence
+ * @param timelines its steps, if they were asked for; two if each end was recorded by itself
  */
 public record ConnectionReport(
     String title,
@@ -22,7 +24,12 @@ public record ConnectionReport(
     List<Observation> observations,
     List<String> notJudged,
     Map<String, Long> actions,
-    Map<String, String> facts) {
+    Map<String, String> facts,
+    List<Timeline> timelines) {
+
+  public ConnectionReport {
+    timelines = timelines.stream().filter(timeline -> timeline.length() > 0).toList();
+  }
 
   /** Returns the verdict, leaving out the findings of the allowed rules. */
   public Verdict verdict(Set<String> allowed) {
@@ -37,7 +44,14 @@ public record ConnectionReport(
   /** Returns this report with the file that it came from in its title. */
   public ConnectionReport in(String file) {
     return new ConnectionReport(
-        file + ": " + title, messages, findings, observations, notJudged, actions, facts);
+        file + ": " + title,
+        messages,
+        findings,
+        observations,
+        notJudged,
+        actions,
+        facts,
+        timelines);
   }
 
   public long messagesOf(Side side) {

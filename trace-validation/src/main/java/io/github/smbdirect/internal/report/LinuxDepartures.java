@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * The rules that healthy Linux breaks. They are labelled, so that they do not bury a real cause.
  */
-final class LinuxDepartures {
+public final class LinuxDepartures {
   private static final Map<String, String> REMARKS =
       Map.of(
           "last-credit", "Usual for Linux: healthy 6.12 and 7.3 both do it.",
@@ -16,7 +16,7 @@ final class LinuxDepartures {
   private LinuxDepartures() {}
 
   /** Returns the label for a finding in a capture or a log. A trace says itself who wrote it. */
-  static Optional<String> remark(ConnectionReport connection, Finding finding) {
+  public static Optional<String> remark(ConnectionReport connection, Finding finding) {
     if (!connection.actions().isEmpty()) {
       return Optional.empty();
     }

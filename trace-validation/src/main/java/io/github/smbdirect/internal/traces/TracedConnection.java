@@ -6,6 +6,8 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Specification;
@@ -28,7 +30,8 @@ final class TracedConnection {
   private static final int MAX_IN_FLIGHT = 1 << 17;
 
   private final Specification spec;
-  private final Findings findings = new Findings();
+  private final Timeline timeline;
+  private final Findings findings;
   private final Traffic traffic = new Traffic();
   private final Map<Side, Lane> lanes = new EnumMap<>(Side.class);
   private final List<Observation> observations = new ArrayList<>();
@@ -47,12 +50,18 @@ final class TracedConnection {
     }
   }
 
-  TracedConnection(Specification spec, List<TraceReader> readers) {
+  TracedConnection(Specification spec, List<TraceReader> readers, Timelines timelines) {
     this.spec = spec;
-    readers.forEach(reader ->
-        lanes.put(reader.header().side(), new Lane(new TracedEnd(spec, reader, findings))));
-    comparing = lanes.size() == 2;
     TraceHeader first = readers.getFirst().header();
+    timeline =
+        readers.size() == 2
+            ? timelines.start(Timeline.Origin.TWO_TRACES, "")
+            : timelines.start(Timeline.Origin.ONE_TRACE, first.side().toString());
+    findings = new Findings(timeline);
+    readers.forEach(reader ->
+        lanes.put(
+            reader.header().side(), new Lane(new TracedEnd(spec, reader, findings, timeline))));
+    comparing = lanes.size() == 2;
     title =
         first.title()
             + (comparing ? " (both ends' traces)" : " (the " + first.side() + "'s trace)");
@@ -79,7 +88,8 @@ final class TracedConnection {
         observations,
         findings.notJudged(),
         actions,
-        traffic.facts());
+        traffic.facts(),
+        List.of(timeline));
   }
 
   /** Prefers the end with more messages to handle, and then one that waits for none. */

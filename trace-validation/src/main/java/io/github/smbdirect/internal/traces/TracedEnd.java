@@ -6,6 +6,8 @@ import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Moment;
+import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Datum;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
@@ -48,6 +50,7 @@ final class TracedEnd {
   private final Specification spec;
   private final TraceReader reader;
   private final Findings findings;
+  private final Timeline timeline;
   private final Recent<Taken> recent = new Recent<>();
   private final Map<String, Long> actions = new HashMap<>();
   private final List<Observation> observations = new ArrayList<>();
@@ -59,7 +62,8 @@ final class TracedEnd {
 
   private record Taken(TraceStep line, Fields after) {}
 
-  TracedEnd(Specification spec, TraceReader reader, Findings findings) {
+  TracedEnd(Specification spec, TraceReader reader, Findings findings, Timeline timeline) {
+    this.timeline = timeline;
     this.spec = spec;
     this.reader = reader;
     this.findings = findings;
@@ -137,6 +141,9 @@ final class TracedEnd {
                           .collect(Collectors.joining(" ")))));
     }
     recent.add(new Taken(line, state));
+    if (timeline.kept()) {
+      draw(line);
+    }
     actions.merge(line.name(), 1L, Long::sum);
     judgements.forEach(judgement -> findings.add(judgement, side(), line.place(), this::context));
     noteFailure(line);
@@ -145,11 +152,31 @@ final class TracedEnd {
     }
   }
 
+  private void draw(TraceStep line) {
+    boolean alone = timeline.origin() == Timeline.Origin.ONE_TRACE;
+    Moment.Kind kind = Moment.Kind.LOCAL;
+    if (spec.holds("IsSend", line.step())) {
+      kind = Moment.Kind.SENT;
+    } else if (alone && spec.holds("IsArrival", line.step())) {
+      kind = Moment.Kind.RECEIVED;
+    } else if (line.name().equals("PostRead") || line.name().equals("PostWrite")) {
+      kind = Moment.Kind.RDMA;
+    } else if (FAILURES.contains(line.name())) {
+      kind = Moment.Kind.INCIDENT;
+    }
+    timeline.add(kind, side(), line.place().number(), line.nanos(), line.step(), line.remark());
+    timeline.state(side(), state);
+    if (alone) {
+      timeline.peerAsSeenBy(side(), state);
+    }
+  }
+
   private void readAhead() {
     try {
       next = reader.next();
       if (next == null) {
         whole = true;
+        timeline.add(Moment.Kind.LOCAL, side(), reader.place().number(), 0, null, "the trace ends");
         findings.add(spec.judge("MayEnd", state), side(), reader.place(), this::context);
       }
     } catch (Damage damage) {

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.traces;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,9 +18,11 @@ public final class Traces {
   private static final Pattern STEP_LINE = Pattern.compile("\"seq\"\\s*:\\s*\\d+");
 
   private final Specification spec;
+  private final Timelines timelines;
   private final Map<List<String>, List<TraceReader>> byIdentity = new LinkedHashMap<>();
 
-  public Traces(Specification spec) {
+  public Traces(Specification spec, Timelines timelines) {
+    this.timelines = timelines;
     this.spec = spec;
   }
 
@@ -40,10 +43,10 @@ public final class Traces {
     List<TraceReader> alone = new ArrayList<>();
     for (List<TraceReader> group : byIdentity.values()) {
       if (group.size() == 2 && hasBothSides(group)) {
-        connections.add(new TracedConnection(spec, group).judge());
+        connections.add(new TracedConnection(spec, group, timelines).judge());
       } else {
-        group.forEach(
-            reader -> connections.add(new TracedConnection(spec, List.of(reader)).judge()));
+        group.forEach(reader ->
+            connections.add(new TracedConnection(spec, List.of(reader), timelines).judge()));
         alone.addAll(group);
       }
     }

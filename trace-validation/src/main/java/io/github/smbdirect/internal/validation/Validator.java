@@ -10,6 +10,7 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Report;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Rule;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.traces.Traces;
@@ -28,6 +29,7 @@ public final class Validator {
 
   private final Specification spec;
   private final Set<String> allowed;
+  private final Timelines timelines;
 
   /**
    * Creates a validator.
@@ -35,6 +37,12 @@ public final class Validator {
    * @param allowed rules whose findings are reported but kept out of the verdict
    */
   public Validator(Specification spec, Set<String> allowed) {
+    this(spec, allowed, Timelines.NONE);
+  }
+
+  /** Creates a validator whose reports have their connections' steps, if those are kept. */
+  public Validator(Specification spec, Set<String> allowed, Timelines timelines) {
+    this.timelines = timelines;
     Set<String> known =
         spec.rules().stream().map(Rule::name).collect(Collectors.toCollection(TreeSet::new));
     for (String rule : allowed) {
@@ -74,7 +82,7 @@ public final class Validator {
     List<ConnectionReport> connections = new ArrayList<>();
     List<Observation> observations = new ArrayList<>();
     try {
-      Traces traces = new Traces(spec);
+      Traces traces = new Traces(spec, timelines);
       List<UnreadableException> failures = new ArrayList<>();
       for (Source source : sources) {
         try {
@@ -104,7 +112,7 @@ public final class Validator {
       throws IOException {
     List<ConnectionReport> connections = new ArrayList<>();
     if (CaptureReader.recognises(source)) {
-      Wiretap tap = new Wiretap(spec, source.name(), false);
+      Wiretap tap = new Wiretap(spec, source.name(), false, timelines);
       try (var sink = new ThreadedSink(tap)) {
         CaptureReader.read(source, sink);
       }
@@ -113,7 +121,7 @@ public final class Validator {
     } else if (Traces.recognises(source)) {
       traces.add(source);
     } else if (Recordings.recognises(source)) {
-      new Recordings(spec).judge(source, connections, observations);
+      new Recordings(spec, timelines).judge(source, connections, observations);
     } else {
       new KernelLogs(spec).judge(source, connections, observations);
     }

@@ -50,8 +50,13 @@ final class Decoder {
     Fields sent = data ? sentData.decode(send) : kind.decode(spec, kind.sendStep(), send);
     Fields received =
         data ? receivedData.decode(send) : kind.decode(spec, kind.receiveStep(), send);
-    Smb2 smb2 = data ? gather(sent, WireMessage.payload(send)) : Smb2.NOTHING;
-    return new Seen.Message(side, send.frame(), kind, sent, received, smb2);
+    if (!data) {
+      return new Seen.Message(side, send.frame(), kind, sent, received, Smb2.NOTHING, "");
+    }
+    ByteBuffer payload = WireMessage.payload(send);
+    String begins = gathering && gathered.isEmpty() ? Smb2.name(payload) : "";
+    return new Seen.Message(
+        side, send.frame(), kind, sent, received, gather(sent, payload), begins);
   }
 
   private Smb2 gather(Fields step, ByteBuffer payload) {

@@ -7,6 +7,7 @@ import io.github.smbdirect.internal.rdma.RdmaEvent;
 import io.github.smbdirect.internal.report.Place;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.FieldNames;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
@@ -59,14 +60,17 @@ final class Ledger {
 
   private final Set<Side> unheard = EnumSet.noneOf(Side.class);
 
-  final Findings findings = new Findings();
+  final Timeline timeline;
+  final Findings findings;
   final Traffic traffic = new Traffic();
   final Offloads offloads;
   final Droughts droughts;
 
   private record Row(Seen seen, Fields initiator, Fields listener) {}
 
-  Ledger(Specification spec, String file) {
+  Ledger(Specification spec, String file, Timeline timeline) {
+    this.timeline = timeline;
+    findings = new Findings(timeline);
     this.spec = spec;
     this.file = file;
     offloads = new Offloads(spec);
@@ -136,7 +140,13 @@ final class Ledger {
       case Seen.Message message -> {
         apply(side, message.received());
         traffic.state(side, state(side), seen.frame().nanos());
-        recent.amend(row -> isRowOf(row, seen) ? row(seen) : row);
+        recent.amend(row -> {
+          if (!isRowOf(row, seen)) {
+            return row;
+          }
+          timeline.state(side, state(side));
+          return row(seen);
+        });
         if (side == Side.LISTENER) {
           offloads.fromClient(message);
           if (silent.contains(side)) {
@@ -155,6 +165,9 @@ final class Ledger {
         }
       }
       case Seen.Transport _ -> {}
+    }
+    if (!seen.isAct()) {
+      draw(seen);
     }
   }
 
@@ -205,9 +218,16 @@ final class Ledger {
 
   private void note(Seen seen, List<Judgement> judgements) {
     recent.add(row(seen));
+    draw(seen);
     for (Judgement judgement : judgements) {
       findings.add(
           judgement, seen.side(), Place.frame(file, seen.frame().number()), this::lastMessages);
+    }
+  }
+
+  private void draw(Seen seen) {
+    if (timeline.kept() && Drawing.add(timeline, seen)) {
+      states.forEach(timeline::state);
     }
   }
 

@@ -17,8 +17,16 @@ sealed interface Seen {
    * @param sent the sender's step
    * @param received the receiver's step
    * @param smb2 the upper-layer message that this one completes
+   * @param begins the name of the upper-layer message that this one begins, or empty
    */
-  record Message(Side side, Frame frame, WireMessage kind, Fields sent, Fields received, Smb2 smb2)
+  record Message(
+      Side side,
+      Frame frame,
+      WireMessage kind,
+      Fields sent,
+      Fields received,
+      Smb2 smb2,
+      String begins)
       implements Seen {}
 
   /** Any event but a Send. */

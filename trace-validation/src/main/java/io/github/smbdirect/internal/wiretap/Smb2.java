@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What an upper-layer message says about RDMA, if it is SMB2 in the clear (MS-SMB2 2.2.19, 2.2.21).
@@ -19,6 +20,31 @@ record Smb2(List<Command> commands, boolean whole) {
 
   private static final int SMB2_MAGIC = 0x424D53FE;
   private static final int SMB1_MAGIC = 0x424D53FF;
+  private static final int ENCRYPTED_MAGIC = 0x424D53FD;
+  private static final List<String> NAMES =
+      Stream.of(
+              "NEGOTIATE",
+              "SESSION_SETUP",
+              "LOGOFF",
+              "TREE_CONNECT",
+              "TREE_DISCONNECT",
+              "CREATE",
+              "CLOSE",
+              "FLUSH",
+              "READ",
+              "WRITE",
+              "LOCK",
+              "IOCTL",
+              "CANCEL",
+              "ECHO",
+              "QUERY_DIRECTORY",
+              "CHANGE_NOTIFY",
+              "QUERY_INFO",
+              "SET_INFO",
+              "OPLOCK_BREAK")
+          .flatMap(
+              command -> Stream.of("SMB2 " + command + " request", "SMB2 " + command + " response"))
+          .toList();
   private static final int HEADER = 64;
   private static final int FIXED_PART = 48;
   private static final int READ = 8;
@@ -42,6 +68,15 @@ record Smb2(List<Command> commands, boolean whole) {
     return start.limit() >= 20 && start.getInt(0) == SMB2_MAGIC && start.getChar(4) == HEADER
         ? Optional.of((start.getInt(16) & 1) == 0 ? Side.INITIATOR : Side.LISTENER)
         : Optional.empty();
+  }
+
+  /** Names the first command of a message that starts with these bytes, or gives "". */
+  static String name(ByteBuffer start) {
+    if (start.limit() >= Integer.BYTES && start.getInt(0) == ENCRYPTED_MAGIC) {
+      return "encrypted SMB3";
+    }
+    int index = sender(start).map(side -> 2 * start.getChar(12) + side.ordinal()).orElse(-1);
+    return index >= 0 && index < NAMES.size() ? NAMES.get(index) : "";
   }
 
   /**

@@ -7,6 +7,7 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -36,13 +37,14 @@ final class TappedConnection {
       String file,
       RdmaSink.Route route,
       Optional<Boolean> swapped,
-      boolean keepMessages) {
+      boolean keepMessages,
+      Timeline timeline) {
     this.route = route;
     this.swapped = swapped.orElse(false);
     rolesGuessed = swapped.isEmpty();
     Stream.of(Side.values()).forEach(side -> decoders.put(side, new Decoder(spec, side)));
     trains = new Trains(keepMessages);
-    ledger = new Ledger(spec, file);
+    ledger = new Ledger(spec, file, timeline);
     causality = new Causality(ledger, route.transport().equals("iWARP"));
     lookahead = new Lookahead(causality::accept);
     lastAct = route.first();
@@ -136,7 +138,8 @@ final class TappedConnection {
         observations,
         notJudged,
         Map.of(),
-        ledger.traffic.facts());
+        ledger.traffic.facts(),
+        List.of(ledger.timeline));
   }
 
   /** Says what a close cut short. */

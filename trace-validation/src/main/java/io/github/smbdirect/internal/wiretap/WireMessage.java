@@ -72,7 +72,7 @@ public enum WireMessage {
   }
 
   /** Returns the fields in their order on the wire. */
-  List<String> fields() {
+  public List<String> fields() {
     return fields;
   }
 

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.wiretap;
 
+import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent;
 import io.github.smbdirect.internal.rdma.RdmaSink;
@@ -7,6 +8,8 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +25,7 @@ public final class Wiretap implements RdmaSink {
   private final Specification spec;
   private final String file;
   private final boolean keepMessages;
+  private final Timelines timelines;
   private final List<Result> results = new ArrayList<>();
   private final List<Observation> observations = new ArrayList<>();
   private long attempts;
@@ -32,6 +36,11 @@ public final class Wiretap implements RdmaSink {
   public record Result(Frame first, ConnectionReport report, Workload workload) {}
 
   public Wiretap(Specification spec, String file, boolean keepMessages) {
+    this(spec, file, keepMessages, Timelines.NONE);
+  }
+
+  public Wiretap(Specification spec, String file, boolean keepMessages, Timelines timelines) {
+    this.timelines = timelines;
     this.spec = spec;
     this.file = file;
     this.keepMessages = keepMessages;
@@ -109,7 +118,14 @@ public final class Wiretap implements RdmaSink {
     private void decide(Recognition start) {
       recognition = null;
       if (start.isSmbDirect()) {
-        connection = new TappedConnection(spec, file, route, start.swapped(), keepMessages);
+        connection =
+            new TappedConnection(
+                spec,
+                file,
+                route,
+                start.swapped(),
+                keepMessages,
+                timelines.start(Timeline.Origin.CAPTURE, ""));
         start.events().forEach(connection::accept);
       } else if (start.unreadable()) {
         unreadable++;

@@ -7,6 +7,7 @@ import io.github.smbdirect.internal.capture.Recording;
 import io.github.smbdirect.internal.input.UnreadableException;
 import io.github.smbdirect.internal.monitor.Traffic;
 import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
@@ -63,7 +64,7 @@ class ComparisonTest {
 
   @Test
   void ourEngineFinishesTheWorkOnWhichLinuxHung() throws IOException {
-    Comparison comparison = Replay.compare(Specification.bundled(), HUNG.source());
+    Comparison comparison = Replay.compare(Specification.bundled(), HUNG.source(), Timelines.NONE);
     assertThat(text(comparison.differences()))
         .contains("verdict: violates | conforms", "observation stall: 1 | 0");
     assertThat(text(comparison.same()))
@@ -76,15 +77,16 @@ class ComparisonTest {
 
   @Test
   void aReplayCarriesTheSameBytes() throws IOException {
-    assertThat(Replay.compare(Specification.bundled(), HEALTHY.source()).same())
+    assertThat(Replay.compare(Specification.bundled(), HEALTHY.source(), Timelines.NONE).same())
         .extracting(Comparison.Row::subject)
         .contains("initiator payload bytes", "listener payload bytes");
   }
 
   @Test
   void aReplayNeedsTheNegotiation() {
-    assertThatThrownBy(
-            () -> Replay.compare(Specification.bundled(), HUNG.frames(1000, HUNG.size()).source()))
+    assertThatThrownBy(() ->
+            Replay.compare(
+                Specification.bundled(), HUNG.frames(1000, HUNG.size()).source(), Timelines.NONE))
         .isInstanceOf(UnreadableException.class)
         .hasMessageContaining("from a successful negotiation on");
   }
