@@ -5,7 +5,7 @@ PROVIDERS=(siw)
 # shellcheck source=lab/interop/probe/results.sh
 source "$LAB/interop/probe/results.sh"
 
-# docs/probe.md explains each of these.
+# docs/probe-results.md explains each of these.
 faults_of_all_kernels() {
   cat <<'END'
 data.one-byte-fragments fail: .*granted no credit .* with 255 of

@@ -31,7 +31,7 @@ expect_outcome() {
   fi
 }
 
-# The three changes of docs/catalogue.md, made in a copy of the kernel's source.
+# The three changes of docs/linux-stalls.md, made in a copy of the kernel's source.
 repair() {
   local file=fs/smb/smbdirect/connection.c
   local granted='atomic_read(\&sc->recv_io.credits.count)' low='sc->recv_io.credits.target \/ 4'
