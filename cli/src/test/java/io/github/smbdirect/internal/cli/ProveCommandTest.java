@@ -14,7 +14,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ProveCommandTest {
   private static final Path TEMPLATE = Path.of("../spec/examples/MyPolicy.tla");
-  private static final String LAST_CREDIT = "LastCreditGrant(s, p)";
 
   @TempDir Path directory;
 
@@ -40,24 +39,6 @@ class ProveCommandTest {
         .startsWith("{\"proved\":true");
     assertThat(Result.of("check", "write-first", "unequal-offers", "--policy", TEMPLATE).exit())
         .isZero();
-  }
-
-  /** The walk of docs/policies.md. */
-  @Test
-  void aBrokenPolicyFailsAndItsRepairsGoAsTheManualSays() throws IOException {
-    Path broken = template(LAST_CREDIT, "0");
-    Result proof = Result.of("prove", "--policy", broken);
-    assertThat(proof.out())
-        .contains(
-            "The step SendData can break someCreditExists", "s.sendCredits = 1", "NOT PROVED");
-    assertThat(proof.exit()).isEqualTo(1);
-    assertThat(Result.of("check", "write-first", "--policy", broken).out())
-        .contains("breaks KeepsToEndpoint");
-
-    Path restless = template(LAST_CREDIT, "1");
-    assertThat(Result.of("prove", "--policy", restless).exit()).isZero();
-    assertThat(Result.of("check", "write-first", "--policy", restless).out())
-        .contains("repeat for ever");
   }
 
   @Test

@@ -1,0 +1,71 @@
+package io.github.smbdirect.internal.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.node.IndentedCodeBlock;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The README and docs/ show what the product does. */
+class PagesTest {
+  private static final List<Page> PAGES = Page.all();
+  private static final Path DOCS = Checkout.ROOT.resolve("docs");
+
+  /** {@code -Dpage=NAME.md} picks one. */
+  @TestFactory
+  Stream<DynamicTest> eachBlockDoesWhatItsMarkSays(@TempDir Path scratch) {
+    List<Page> pages =
+        PAGES.stream()
+            .filter(page -> page.toString().endsWith(System.getProperty("page", "")))
+            .toList();
+    assertThat(pages).isNotEmpty();
+    return pages.stream()
+        .filter(page ->
+            !page.find(FencedCodeBlock.class).isEmpty()
+                || !page.find(IndentedCodeBlock.class).isEmpty())
+        .map(page -> dynamicTest(page.toString(), () -> Blocks.check(page, scratch)));
+  }
+
+  @Test
+  void whatTheTextNamesExists() {
+    var mentions = new Mentions(PAGES);
+    assertThat(PAGES.stream().flatMap(page -> mentions.faults(page).stream())).isEmpty();
+  }
+
+  @Test
+  void theReadmeLeadsToEachPage() {
+    Page readme = Page.read(Checkout.ROOT.resolve("README.md"));
+    List<Path> linked = readme.localLinks().stream().map(readme::target).toList();
+    assertThat(PAGES.stream().map(Page::file).filter(file -> file.getParent().equals(DOCS)))
+        .isNotEmpty()
+        .isSubsetOf(linked);
+  }
+
+  @Test
+  void eachCommandIsListed() {
+    assertThat(Page.spans(Page.read(DOCS.resolve("commands.md")).document()))
+        .containsAll(Usage.COMMANDS);
+  }
+
+  @Test
+  void eachPageThatTheSourcesNameExists() {
+    Pattern page = Pattern.compile("docs/[a-z/-]+\\.md");
+    assertThat(
+            Stream.of(".java", ".tla", ".sh", ".js", "run")
+                .flatMap(Checkout::files)
+                .flatMap(file -> page.matcher(Checkout.read(file)).results())
+                .map(MatchResult::group)
+                .distinct())
+        .isNotEmpty()
+        .allSatisfy(name -> assertThat(Checkout.ROOT.resolve(name)).exists());
+  }
+}
