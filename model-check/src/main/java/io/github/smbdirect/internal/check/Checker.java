@@ -1,9 +1,11 @@
 package io.github.smbdirect.internal.check;
 
 import io.github.smbdirect.internal.tla.Scratch;
+import io.github.smbdirect.internal.tla.SpecException;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.BufferedReader;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -21,6 +23,8 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Runs models side by side. Each gets a JVM of its own, because TLC keeps static state, and one
@@ -40,6 +44,11 @@ public final class Checker {
     default void finished(Outcome outcome) {}
   }
 
+  /** The work on one model, in a directory that holds the specification. */
+  private interface Job<T> {
+    T run(Model model, Path directory) throws IOException, InterruptedException;
+  }
+
   public Checker(SpecFiles spec, Progress progress) {
     this.spec = spec;
     this.progress = progress;
@@ -47,6 +56,40 @@ public final class Checker {
 
   /** Returns the outcomes in the order of {@code models}. No TLC process outlives the call. */
   public List<Outcome> check(List<Model> models) throws IOException, InterruptedException {
+    return runAll(
+        models,
+        (model, directory) -> run(model, directory, List.of(tlc2.TLC.class.getName())),
+        progress::finished);
+  }
+
+  /** Returns the whole graph of a model that holds. */
+  StateGraph explore(Model model) throws IOException, InterruptedException {
+    return runAll(List.of(model), this::graph, _ -> {}).getFirst();
+  }
+
+  private StateGraph graph(Model model, Path directory) throws IOException, InterruptedException {
+    Path file = directory.resolve(model.name());
+    Outcome outcome = run(model, directory, List.of(GraphWriter.class.getName(), file.toString()));
+    if (!outcome.result().equals("holds")) {
+      throw new SpecException(
+          "TLC cannot explore all of %s: %s"
+              .formatted(
+                  model.module(),
+                  outcome
+                      .counterexample()
+                      .map(run -> "it breaks " + run.property())
+                      .orElse(outcome.error())));
+    }
+    StateGraph graph = StateGraph.read(file);
+    if (graph.states().size() != outcome.states()) {
+      throw new IOException(
+          "read %d states, but TLC found %d".formatted(graph.states().size(), outcome.states()));
+    }
+    return graph;
+  }
+
+  private <T> List<T> runAll(List<Model> models, Job<T> job, Consumer<T> finished)
+      throws IOException, InterruptedException {
     int lanes = Math.clamp(Runtime.getRuntime().availableProcessors(), 1, 8);
     Scratch scratch = Scratch.create();
     try (Closeable _ = () -> cleanUp(scratch);
@@ -55,16 +98,21 @@ public final class Checker {
       Thread onExit = new Thread(() -> abandon(scratch));
       Runtime.getRuntime().addShutdownHook(onExit);
       try {
-        CompletionService<Outcome> runs = new ExecutorCompletionService<>(pool);
-        List<Future<Outcome>> outcomes =
-            models.stream().map(model -> runs.submit(() -> run(model, scratch.path()))).toList();
+        CompletionService<T> runs = new ExecutorCompletionService<>(pool);
+        List<Future<T>> outcomes =
+            models.stream()
+                .map(model -> runs.submit(() -> job.run(model, scratch.path())))
+                .toList();
         for (int i = 0; i < models.size(); i++) {
-          Future<Outcome> run = runs.take();
+          Future<T> run = runs.take();
           requireNotStopped();
-          progress.finished(run.get());
+          finished.accept(run.get());
         }
         return outcomes.stream().map(Future::resultNow).toList();
       } catch (ExecutionException e) {
+        if (e.getCause() instanceof SpecException fault) {
+          throw fault;
+        }
         throw new IOException("cannot run TLC: " + e.getCause(), e);
       } finally {
         pool.shutdownNow();
@@ -74,10 +122,12 @@ public final class Checker {
     }
   }
 
-  private Outcome run(Model model, Path directory) throws IOException, InterruptedException {
+  /** {@code program} is the main class, and any arguments before TLC's own. */
+  private Outcome run(Model model, Path directory, List<String> program)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     TlcOutput output = new TlcOutput(model, states -> progress.explored(model, states));
-    Process tlc = start(model, directory);
+    Process tlc = start(model, directory, program);
     try (BufferedReader lines = tlc.inputReader(StandardCharsets.UTF_8)) {
       lines.lines().forEach(output::accept);
       return output.outcome(tlc.waitFor(), Duration.ofNanos(System.nanoTime() - start));
@@ -87,12 +137,13 @@ public final class Checker {
     }
   }
 
-  private synchronized Process start(Model model, Path directory) throws IOException {
+  private synchronized Process start(Model model, Path directory, List<String> program)
+      throws IOException {
     if (stopped) {
       throw new IOException("stopped");
     }
     Path work = Files.createTempDirectory(directory, "tlc");
-    List<String> command =
+    List<String> java =
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:+UseParallelGC",
@@ -106,8 +157,9 @@ public final class Checker {
             "-Duser.country=US",
             "-Dtlc2.TLC.progressInterval=5",
             "-cp",
-            tlcJar(),
-            "tlc2.TLC",
+            placeOf(tlc2.TLC.class) + File.pathSeparator + placeOf(GraphWriter.class));
+    List<String> options =
+        List.of(
             "-tool",
             "-workers",
             "1",
@@ -124,18 +176,18 @@ public final class Checker {
             "-config",
             "models/" + model.name() + ".cfg",
             model.module());
+    List<String> command = Stream.of(java, program, options).flatMap(List::stream).toList();
     Process tlc =
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
     running.add(tlc);
     return tlc;
   }
 
-  private static String tlcJar() throws IOException {
+  private static String placeOf(Class<?> type) throws IOException {
     try {
-      return Path.of(tlc2.TLC.class.getProtectionDomain().getCodeSource().getLocation().toURI())
-          .toString();
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
     } catch (URISyntaxException e) {
-      throw new IOException("cannot find the TLA+ tools", e);
+      throw new IOException("cannot find the code of " + type.getName(), e);
     }
   }
 

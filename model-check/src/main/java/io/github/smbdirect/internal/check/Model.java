@@ -58,6 +58,12 @@ public record Model(
     return List.copyOf(models);
   }
 
+  /** Returns a model that is explored only for its states and transitions. */
+  static Model ofGraph(String module) {
+    return new Model(
+        "graph-of-" + module, "", module, false, false, false, false, List.of(), Optional.empty());
+  }
+
   /** Puts B2 before B11. */
   private static String withPaddedNumbers(String name) {
     return name.replaceAll("(?<!\\d)(\\d)(?!\\d)", "0$1");

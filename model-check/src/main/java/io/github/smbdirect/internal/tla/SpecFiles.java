@@ -84,8 +84,13 @@ public record SpecFiles(Map<String, String> files) {
     if (!text.contains(before)) {
       throw new IllegalArgumentException(file + " does not contain: " + before);
     }
+    return with(file, text.replace(before, after));
+  }
+
+  /** Returns these files with one added or replaced. */
+  public SpecFiles with(String file, String text) {
     Map<String, String> copy = new TreeMap<>(files);
-    copy.put(file, text.replace(before, after));
+    copy.put(file, text);
     return new SpecFiles(copy);
   }
 

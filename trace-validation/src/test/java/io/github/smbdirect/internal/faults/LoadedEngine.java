@@ -1,8 +1,8 @@
 package io.github.smbdirect.internal.faults;
 
+import io.github.smbdirect.internal.check.StateGraph;
 import io.github.smbdirect.internal.replay.Divergence;
 import io.github.smbdirect.internal.replay.Replay;
-import io.github.smbdirect.internal.replay.StateGraph;
 import io.github.smbdirect.internal.simulation.Scenario;
 import io.github.smbdirect.internal.simulation.Simulation;
 import java.io.IOException;

@@ -18,7 +18,7 @@ final class PatchedLoader extends URLClassLoader {
   private static final Pattern RELOADED =
       Pattern.compile(
           "io\\.github\\.smbdirect\\.(?!internal\\.).*|io\\.github\\.smbdirect\\.internal\\."
-              + "((engine|driver|simulation|wire|replay)\\.(?!StateGraph).*|faults\\.LoadedEngine)");
+              + "((engine|driver|simulation|wire|replay)\\..*|faults\\.LoadedEngine)");
 
   private PatchedLoader(List<URL> path) {
     super(path.toArray(URL[]::new), PatchedLoader.class.getClassLoader());

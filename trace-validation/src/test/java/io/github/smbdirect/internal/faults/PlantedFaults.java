@@ -1,7 +1,8 @@
 package io.github.smbdirect.internal.faults;
 
+import io.github.smbdirect.internal.check.StateGraph;
 import io.github.smbdirect.internal.input.Source;
-import io.github.smbdirect.internal.replay.StateGraph;
+import io.github.smbdirect.internal.replay.ReplayModels;
 import io.github.smbdirect.internal.report.Finding;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +35,7 @@ public final class PlantedFaults {
 
   /** Takes an empty directory, and then one with patched sources for each fault. */
   public static void main(String[] arguments) throws Exception {
-    var judge = new PlantedFaults(StateGraph.exploreAll());
+    var judge = new PlantedFaults(List.copyOf(ReplayModels.exploreAll().values()));
     Catch control = judge.judge(Path.of(arguments[0]), false);
     if (control.any()) {
       System.err.println("faults/run: the unpatched engine is caught: " + control);

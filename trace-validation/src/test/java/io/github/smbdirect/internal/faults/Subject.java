@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.faults;
 
-import io.github.smbdirect.internal.replay.StateGraph;
+import io.github.smbdirect.internal.check.StateGraph;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -1,8 +1,9 @@
 package io.github.smbdirect.internal.replay;
 
 import io.github.smbdirect.internal.check.Printed;
+import io.github.smbdirect.internal.check.StateGraph;
+import io.github.smbdirect.internal.check.StateGraph.State;
 import io.github.smbdirect.internal.engine.Role;
-import io.github.smbdirect.internal.replay.StateGraph.State;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ public final class Replay {
     graph.initial().forEach(state -> parents.put(state, null));
     while (!queue.isEmpty()) {
       State state = queue.remove();
-      for (State next : state.next) {
+      for (State next : state.next()) {
         if (!parents.containsKey(next)) {
           parents.put(next, state);
           queue.add(next);
@@ -64,7 +65,7 @@ public final class Replay {
       covered.add(new Transition(path.getLast(), state));
       path.add(state);
       next =
-          state.next.stream()
+          state.next().stream()
               .filter(then -> !begins(then) || !covered.contains(new Transition(state, then)))
               .findFirst()
               .orElse(null);
@@ -73,7 +74,7 @@ public final class Replay {
   }
 
   private void play(List<State> path) {
-    Printed initial = path.getFirst().variables;
+    Printed initial = path.getFirst().variables();
     var initiator = new ReplayedEnd(Role.INITIATOR, initial);
     var listener = new ReplayedEnd(Role.LISTENER, initial);
     int at = 1;
@@ -85,7 +86,7 @@ public final class Replay {
         String step = state.text("last", "e", "step");
         if (state.text("call").equals("none")) {
           if (step.equals("Garble")) {
-            end.garble(state.variables);
+            end.garble(state.variables());
           }
           continue;
         }
@@ -95,14 +96,14 @@ public final class Replay {
         }
         if (begins(state)) {
           // The last step of `start' has the Read depths that the call is given.
-          Printed lastStep = path.get(last).variables.at("last", "e");
+          Printed lastStep = path.get(last).variables().at("last", "e");
           ReplayedEnd peer = initiating ? listener : initiator;
-          end.call(path.get(at - 1).variables, state.variables, peer, lastStep);
+          end.call(path.get(at - 1).variables(), state.variables(), peer, lastStep);
         }
-        end.expectStep(state.variables);
+        end.expectStep(state.variables());
         steps.add(step);
         if (at == last) {
-          end.expectReturn(state.variables);
+          end.expectReturn(state.variables());
         }
       }
     } catch (Divergence divergence) {
