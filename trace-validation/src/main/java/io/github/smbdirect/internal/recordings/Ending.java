@@ -1,37 +1,33 @@
 package io.github.smbdirect.internal.recordings;
 
 import io.github.smbdirect.internal.logs.Codes;
+import io.github.smbdirect.internal.monitor.Standstill;
 import io.github.smbdirect.internal.report.KnownBug;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Text;
-import io.github.smbdirect.internal.tla.Datum;
-import io.github.smbdirect.internal.tla.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Tells how things stood for an end when its connection closed, or the recording ended. */
 final class Ending {
   /** In seconds. Ticks are a second or more apart, so a shorter silence may be none at all. */
   private static final long PATIENCE = 3;
 
-  /** A side that has no credit for so long is stalled, whether or not it has begun a message. */
-  private static final long DROUGHT = 10;
-
   private static final long FLUSHED = 5;
   private static final long RETRIES_EXCEEDED = 12;
   private static final long RECEIVER_NOT_READY = 13;
 
   private final Ledger ledger;
+  private final Standstill sides;
   private final long silence;
   private final boolean closed;
 
   /** {@code silence} is the seconds since the last message. */
   Ending(Ledger ledger, long silence, boolean closed) {
     this.ledger = ledger;
+    sides = new Standstill(ledger::state);
     this.silence = silence;
     this.closed = closed;
   }
@@ -64,7 +60,7 @@ final class Ending {
 
   List<Observation> observations() {
     List<Observation> found = new ArrayList<>();
-    String starved = starvation();
+    String starved = sides.starvation("has", silence >= Standstill.DROUGHT.toSeconds());
     String owed = owed();
     boolean waited = silence >= PATIENCE;
     if (!starved.isEmpty() && (waited || !closed)) {
@@ -72,7 +68,8 @@ final class Ending {
       reassembly().ifPresent(found::add);
     } else if (!owed.isEmpty() && waited) {
       found.add(stopped("timeout", owed));
-    } else if (closed && (!starved.isEmpty() || Stream.of(Side.values()).anyMatch(this::inTrain))) {
+    } else if (closed
+        && (!starved.isEmpty() || Standstill.SIDES.stream().anyMatch(sides::inTrain))) {
       found.add(
           Observation.doubt(
                   "disconnect",
@@ -80,18 +77,7 @@ final class Ending {
                       .formatted(ledger.side, starved.isEmpty() ? owed : starved))
               .showing(ledger.lastSteps()));
     }
-    switch (ledger.state(ledger.side).text("phase")) {
-      case "NEW", "REQUESTED" ->
-          found.add(
-              Observation.doubt(
-                  "negotiation-failed", "the recording has no answer to a Negotiate Request."));
-      case "REFUSED" ->
-          found.add(
-              Observation.doubt(
-                  "negotiation-failed",
-                  "the listener answered the Negotiate Request with a failure."));
-      default -> {}
-    }
+    sides.negotiationFailure(ledger.side).ifPresent(found::add);
     return found;
   }
 
@@ -99,42 +85,17 @@ final class Ending {
     String wait =
         silence >= PATIENCE
             ? "No message follows for about " + silence + " s."
-            : "The recording ends soon after; one stopped at that instant would look the same.";
+            : "The recording ends soon after; " + Standstill.MAY_BE_CUT + ".";
     return Observation.doubt(kind, "as the %s sees it, %s. %s".formatted(ledger.side, why, wait))
         .showing(ledger.lastSteps());
   }
 
-  private long unsent(Side side) {
-    return Integer.toUnsignedLong(ledger.state(side).number("sendRemaining").orElse(0));
-  }
-
-  private boolean inTrain(Side side) {
-    return unsent(side) > 0;
-  }
-
-  private boolean outOfCredit(Side side) {
-    Fields state = ledger.state(side);
-    return state.text("phase").equals("NEGOTIATED") && state.number("sendCredits").orElse(1) <= 0;
-  }
-
-  private String starvation() {
-    boolean bothMute = Stream.of(Side.values()).allMatch(this::outOfCredit);
-    return Stream.of(Side.LISTENER, Side.INITIATOR)
-        .filter(side -> outOfCredit(side) && (bothMute || inTrain(side) || silence >= DROUGHT))
-        .map(side ->
-            "the "
-                + side
-                + " has no credit"
-                + (inTrain(side) ? " and " + Text.count(unsent(side), "byte") + " unsent" : ""))
-        .collect(Collectors.joining("; "));
-  }
-
   private String owed() {
     List<String> debts = new ArrayList<>();
-    for (Side side : List.of(Side.LISTENER, Side.INITIATOR)) {
-      if (inTrain(side)) {
-        debts.add("the " + side + " has " + Text.count(unsent(side), "byte") + " unsent");
-      } else if (ledger.state(side).get("answerOwed").equals(Datum.TRUE)) {
+    for (Side side : Standstill.SIDES) {
+      if (sides.inTrain(side)) {
+        debts.add("the " + side + " has " + Text.count(sides.unsent(side), "byte") + " unsent");
+      } else if (sides.owesAnswer(side)) {
         debts.add("the " + side + " has not answered a probe");
       }
     }
@@ -155,7 +116,7 @@ final class Ending {
 
   private Optional<Observation> reassembly() {
     Side side = ledger.side;
-    return ledger.state(side).number("posted").orElse(1) == 0 && inTrain(side.peer())
+    return ledger.state(side).number("posted").orElse(1) == 0 && sides.inTrain(side.peer())
         ? Optional.of(
             Observation.doubt(
                 "reassembly-exceeds-receives",
