@@ -6,8 +6,8 @@ import io.github.smbdirect.internal.check.CheckReport;
 import io.github.smbdirect.internal.check.MessageChart;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.check.Outcome;
+import io.github.smbdirect.internal.report.JsonArrays;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
 
 /** The JSON of {@code check}. Scripts rely on its keys: add to them, never change them. */
@@ -30,7 +30,7 @@ final class CheckJson {
     json.writeStartObject();
     json.writeBooleanField("asExpected", report.asExpected());
     json.writeNumberField("seconds", report.time().toMillis() / 1000.0);
-    strings("actionsNotTaken", report.stepsNotTaken(), json);
+    JsonArrays.strings("actionsNotTaken", report.stepsNotTaken(), json);
     json.writeArrayFieldStart("models");
     for (Outcome outcome : report.outcomes()) {
       outcome(outcome, json);
@@ -52,7 +52,7 @@ final class CheckJson {
     json.writeStringField("summary", model.summary());
     json.writeBooleanField("deep", model.deep());
     json.writeBooleanField("catalogue", model.inCatalogue());
-    strings("properties", model.properties(), json);
+    JsonArrays.strings("properties", model.properties(), json);
   }
 
   static void outcome(Outcome outcome, JsonGenerator json) throws IOException {
@@ -64,24 +64,15 @@ final class CheckJson {
     json.writeNumberField("transitions", outcome.transitions());
     json.writeNumberField("seconds", outcome.time().toMillis() / 1000.0);
     json.writeStringField("bounds", outcome.bounds().show());
-    strings("witnessesReached", outcome.reached(), json);
-    strings("witnessesMissed", outcome.missedWitnesses(), json);
+    JsonArrays.strings("witnessesReached", outcome.reached(), json);
+    JsonArrays.strings("witnessesMissed", outcome.missedWitnesses(), json);
     if (outcome.counterexample().isPresent()) {
       json.writeStringField("broken", outcome.counterexample().get().property());
-      strings("counterexample", MessageChart.draw(outcome.counterexample().get()), json);
+      JsonArrays.strings("counterexample", MessageChart.draw(outcome.counterexample().get()), json);
     }
     if (!outcome.error().isEmpty()) {
       json.writeStringField("error", outcome.error());
     }
     json.writeEndObject();
-  }
-
-  static void strings(String key, Collection<String> values, JsonGenerator json)
-      throws IOException {
-    json.writeArrayFieldStart(key);
-    for (String value : values) {
-      json.writeString(value);
-    }
-    json.writeEndArray();
   }
 }

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.probe.Case;
 import io.github.smbdirect.internal.probe.Report;
 import io.github.smbdirect.internal.probe.Result;
 import io.github.smbdirect.internal.probe.Result.Outcome;
+import io.github.smbdirect.internal.report.JsonArrays;
 import io.github.smbdirect.internal.report.Verdict;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
@@ -96,7 +97,7 @@ final class ProbeOutput {
     json.writeNumberField("failed", report.count(Outcome.FAIL));
     json.writeNumberField("notRun", report.count(Outcome.NOT_RUN));
     json.writeNumberField("seconds", report.time().toMillis() / 1000.0);
-    CheckJson.strings("remarks", report.remarks(), json);
+    JsonArrays.strings("remarks", report.remarks(), json);
     if (report.error().isPresent()) {
       json.writeStringField("error", report.error().get());
     }
@@ -106,8 +107,8 @@ final class ProbeOutput {
       describe(result.subject(), json);
       json.writeStringField("result", result.outcome().label());
       json.writeStringField("reason", result.reason());
-      CheckJson.strings("seen", result.seen(), json);
-      CheckJson.strings("notes", result.notes(), json);
+      JsonArrays.strings("seen", result.seen(), json);
+      JsonArrays.strings("notes", result.notes(), json);
       json.writeBooleanField("scaledDown", result.scaledDown());
       json.writeNumberField("seconds", result.time().toMillis() / 1000.0);
       json.writeEndObject();

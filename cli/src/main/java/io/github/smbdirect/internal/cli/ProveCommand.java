@@ -7,6 +7,7 @@ import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.prove.Obligation;
 import io.github.smbdirect.internal.prove.ProofReport;
 import io.github.smbdirect.internal.prove.Prover;
+import io.github.smbdirect.internal.report.JsonArrays;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +82,7 @@ final class ProveCommand extends Subcommand {
       json.writeStringField("kind", obligation.kind());
       json.writeStringField("name", obligation.name());
       json.writeStringField("result", obligation.result().name().toLowerCase(Locale.ROOT));
-      CheckJson.strings("broken", obligation.broken(), json);
+      JsonArrays.strings("broken", obligation.broken(), json);
       json.writeObjectFieldStart("counterexample");
       for (Map.Entry<String, String> value : obligation.counterexample().entrySet()) {
         json.writeStringField(value.getKey(), value.getValue());

@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.compare;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.smbdirect.internal.report.JsonArrays;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
@@ -57,11 +58,7 @@ public final class ComparisonReport {
     rows("differences", comparison.differences(), json);
     rows("inOneOnly", comparison.inOneOnly(), json);
     rows("same", comparison.same(), json);
-    json.writeArrayFieldStart("remarks");
-    for (String remark : comparison.remarks()) {
-      json.writeString(remark);
-    }
-    json.writeEndArray();
+    JsonArrays.strings("remarks", comparison.remarks(), json);
     json.writeEndObject();
   }
 

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.limits;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.smbdirect.internal.limits.Limits.Figure;
 import io.github.smbdirect.internal.limits.Limits.Warning;
+import io.github.smbdirect.internal.report.JsonArrays;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class LimitsReport {
     lines.addAll(Table.of(List.of("input", "value", "from"), inputs).lines());
     for (String note : limits.inputs.notes) {
       lines.add("");
-      lines.addAll(Text.wrap(0, Text.printable(note)));
+      lines.addAll(Text.wrap(0, note));
     }
     return lines;
   }
@@ -76,7 +77,7 @@ public final class LimitsReport {
       json.writeEndObject();
     }
     json.writeEndArray();
-    strings(json, "missing", limits.missing.stream().map(Input::key).toList());
+    JsonArrays.strings("missing", limits.missing.stream().map(Input::key).toList(), json);
     json.writeObjectFieldStart("inputs");
     for (var input : limits.inputs.given.entrySet()) {
       json.writeObjectFieldStart(input.getKey().key());
@@ -85,16 +86,7 @@ public final class LimitsReport {
       json.writeEndObject();
     }
     json.writeEndObject();
-    strings(json, "notes", limits.inputs.notes);
+    JsonArrays.strings("notes", limits.inputs.notes, json);
     json.writeEndObject();
-  }
-
-  private static void strings(JsonGenerator json, String name, List<String> values)
-      throws IOException {
-    json.writeArrayFieldStart(name);
-    for (String value : values) {
-      json.writeString(value);
-    }
-    json.writeEndArray();
   }
 }

@@ -46,11 +46,7 @@ public final class JsonReport {
       finding(finding, allowed, LinuxDepartures.remark(connection, finding).isPresent(), json);
     }
     json.writeEndArray();
-    json.writeArrayFieldStart("notJudged");
-    for (String rule : connection.notJudged()) {
-      json.writeString(rule);
-    }
-    json.writeEndArray();
+    JsonArrays.strings("notJudged", connection.notJudged(), json);
     json.writeObjectFieldStart("actions");
     for (Map.Entry<String, Long> action : connection.actions().entrySet()) {
       json.writeNumberField(action.getKey(), action.getValue());
