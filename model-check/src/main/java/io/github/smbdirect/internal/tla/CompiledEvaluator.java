@@ -1,28 +1,31 @@
 package io.github.smbdirect.internal.tla;
 
+import java.util.Arrays;
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
-import io.github.smbdirect.internal.tla.Closures.Closure;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Evaluates the typed form by closures over integers, made once for each kind of step. */
-final class CompiledEvaluator implements Evaluator {
+/** Evaluates the typed form by a {@link Program} over integers, made once for each kind of step. */
+record CompiledEvaluator(long runsBeforeBytecode) implements Evaluator {
+/** Generating a method takes about as long as these runs, and a small input needs none. */
+static final CompiledEvaluator USUAL = new CompiledEvaluator(2000);
+
+static final CompiledEvaluator CLOSURES = new CompiledEvaluator(Long.MAX_VALUE);
+static final CompiledEvaluator BYTECODE = new CompiledEvaluator(0);
+
+
   @Override
   public Tests tests(Expr.Call whole, List<Expr.Call> parts, List<Layout> layouts) {
     Inliner inliner = new Inliner(layouts);
     List<Formula> formulas = parts.stream().map(inliner::predicate).toList();
-    Closures closures = new Closures(formulas);
-    Closure[] tests = formulas.stream().map(closures::of).toArray(Closure[]::new);
-    return (arguments, results) -> {
-      closures.use(arguments);
-      for (int i = 0; i < tests.length; i++) {
-        long value = run(tests[i], parts.get(i));
-        results[i] = value == 1 ? Truth.TRUE : value == 0 ? Truth.FALSE : Truth.UNKNOWN;
-      }
-    };
+    var program = new Program(formulas, parts.stream().map(Expr.Call::name).toList(), runsBeforeBytecode);
+return (arguments, results) -> { long[] values = program.run(arguments);
+for (int i = 0; i < values.length; i++) { results[i] = values[i] == 1 ? Truth.TRUE : values[i] == 0 ? Truth.FALSE : Truth.UNKNOWN; } };
   }
 
   @Override
@@ -44,23 +47,16 @@ final class CompiledEvaluator implements Evaluator {
         IntStream.range(0, formulas.size())
             .filter(slot -> !copies(formulas.get(slot), base, slot))
             .toArray();
-    Closures closures = new Closures(formulas);
-    Closure[] changes =
-        IntStream.of(changed)
-            .mapToObj(slot -> closures.of(formulas.get(slot)))
-            .toArray(Closure[]::new);
-    return arguments -> {
-      if (base >= 0 && changed.length == 0) {
-        return arguments[base];
-      }
-      closures.use(arguments);
-      int[] values = base < 0 ? new int[changed.length] : arguments[base].values.clone();
+    if (base >= 0 && changed.length == 0) { return arguments -> arguments[base]; }
+var program = new Program(IntStream.of(changed).mapToObj(formulas::get).toList(), Collections.nCopies(changed.length, use.name()), runsBeforeBytecode);
+return arguments -> { long[] changes = program.run(arguments);
+      int[] values = base < 0 ? new int[changed.length] : Arrays.copyOf(arguments[base].values, formulas.size());
       long missing = base < 0 ? 0 : arguments[base].missing;
       for (int i = 0; i < changed.length; i++) {
-        long value = run(changes[i], use);
+        long value = changes[i];
         values[changed[i]] = (int) value;
         missing =
-            value == Closures.UNKNOWN
+            value == Arithmetic.UNKNOWN
                 ? missing | (1L << changed[i])
                 : missing & ~(1L << changed[i]);
       }
@@ -86,11 +82,5 @@ final class CompiledEvaluator implements Evaluator {
         });
   }
 
-  private static long run(Closure closure, Expr.Call use) {
-    try {
-      return closure.run();
-    } catch (SpecException e) {
-      throw new SpecException("cannot evaluate " + use.name() + ": " + e.getMessage(), e);
-    }
-  }
+  
 }

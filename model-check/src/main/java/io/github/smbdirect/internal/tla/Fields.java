@@ -59,7 +59,7 @@ public final class Fields {
     if (!known(slot)) {
       return new Datum.Unknown(name);
     }
-    return switch (layout.kinds.get(slot)) {
+    return switch (layout.kinds[slot]) {
       case NUMBER -> new Datum.Int(values[slot]);
       case TRUTH -> Datum.of(values[slot] != 0);
       case TEXT -> new Datum.Text(Words.word(values[slot]));
@@ -92,7 +92,7 @@ public final class Fields {
   }
 
   private boolean holds(int slot, Layout.Kind kind) {
-    return slot >= 0 && known(slot) && layout.kinds.get(slot) == kind;
+    return slot >= 0 && known(slot) && layout.kinds[slot] == kind;
   }
 
   private Datum.Struct struct(String prefix) {

@@ -1,5 +1,8 @@
 package io.github.smbdirect.internal.tla;
 
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,4 +62,13 @@ final class Formula implements Inliner.Value {
   boolean is(Operation other) {
     return operation == other;
   }
+
+/** Tells whether computing this again costs no more than remembering it. */
+boolean isShallow() { return operands.stream().allMatch(operand -> operand.operands.isEmpty()); }
+
+/** Counts how often each part of some formulas is used. */
+static Map<Formula, Integer> uses(Collection<Formula> roots) {
+Map<Formula, Integer> uses = new HashMap<>(); roots.forEach(root -> root.count(uses)); return uses; }
+
+private void count(Map<Formula, Integer> uses) { if (uses.merge(this, 1, Integer::sum) == 1) { operands.forEach(operand -> operand.count(uses)); } }
 }

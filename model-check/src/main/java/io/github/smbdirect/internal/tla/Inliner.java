@@ -50,7 +50,7 @@ final class Inliner {
         fields.put(name, constant(Kind.TEXT, Words.number(layout.step)));
       } else {
         fields.put(
-            name, formula(Operation.LOAD, layout.kinds.get(slot), List.of(), slot, argument, ""));
+            name, formula(Operation.LOAD, layout.kinds[slot], List.of(), slot, argument, ""));
       }
     }
     return new Struct(fields);
@@ -218,7 +218,7 @@ final class Inliner {
   private Formula folded(Operation operation, Kind kind, Formula left, Formula right) {
     if (left.is(Operation.CONSTANT) && right.is(Operation.CONSTANT)) {
       try {
-        return constant(kind, (int) Closures.compute(operation, left.number, right.number));
+        return constant(kind, (int) Arithmetic.apply(left.number, right.number, operation));
       } catch (SpecException e) {
         return failure(String.valueOf(e.getMessage()));
       }

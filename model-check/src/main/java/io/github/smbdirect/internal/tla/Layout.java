@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.tla;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -18,6 +19,7 @@ final class Layout {
   private static final int MAX_SLOTS = Long.SIZE;
 
   private static final Map<List<Object>, Layout> ALL = new ConcurrentHashMap<>();
+private static final AtomicInteger COUNT = new AtomicInteger();
 
   /**
    * What an integer stands for. A truth value is 0 or 1, and a string its number in {@link Words}.
@@ -28,8 +30,11 @@ final class Layout {
     TEXT
   }
 
-  final List<String> names;
-  final List<Kind> kinds;
+  /** Counts the layouts from 0. */
+final int number = COUNT.getAndIncrement();
+
+final List<String> names;
+  final Kind[] kinds;
   final List<String> outerNames;
 
   /** The name of the step that all records of this layout are, or the empty string. */
@@ -39,7 +44,7 @@ final class Layout {
 
   private Layout(List<String> names, List<Kind> kinds, String step) {
     this.names = names;
-    this.kinds = kinds;
+    this.kinds = kinds.toArray(Kind[]::new);
     this.step = step;
     names.forEach(name -> slots.put(name, slots.size()));
     outerNames = namesUnder("");
@@ -58,7 +63,8 @@ final class Layout {
 
   /** Returns a field's position, or -1. */
   int slot(String name) {
-    return slots.getOrDefault(name, -1);
+    Integer slot = slots.get(name);
+return slot == null ? -1 : slot;
   }
 
   /**

@@ -49,7 +49,7 @@ final class ReferenceEvaluator implements Evaluator {
         Form inner = nested[i];
         values[i] =
             inner == null
-                ? scalar(fields.layout.kinds.get(slots[i]), fields.values[slots[i]])
+                ? scalar(fields.layout.kinds[slots[i]], fields.values[slots[i]])
                 : inner.of(fields);
       }
       return new RecordValue(names, values, true);
@@ -117,7 +117,7 @@ final class ReferenceEvaluator implements Evaluator {
         && leaves.entrySet().stream()
             .allMatch(leaf -> {
               int slot = layout.slot(leaf.getKey());
-              return slot >= 0 && layout.kinds.get(slot) == kind(leaf.getValue());
+              return slot >= 0 && layout.kinds[slot] == kind(leaf.getValue());
             });
   }
 

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.tla;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -90,12 +91,12 @@ public final class Shape {
     }
 
     private Builder put(int slot, Layout.Kind kind, int value) {
-      if (layout.kinds.get(slot) != kind) {
+      if (layout.kinds[slot] != kind) {
         throw new SpecException(
             "the specification gives the field " + layout.names.get(slot) + " another type");
       }
       if (shared) {
-        values = values.clone();
+        values = Arrays.copyOf(values, values.length);
         shared = false;
       }
       values[slot] = value;

@@ -32,7 +32,7 @@ public final class Specification {
   private final Prepared<Evaluator.Tests> predicates;
   private final Prepared<Evaluator.Transform> transforms;
 
-  private Specification(Definitions definitions, Evaluator evaluator) {
+  Specification(Definitions definitions, Evaluator evaluator) {
     this.definitions = definitions;
     this.evaluator = evaluator;
     definitions.rules().forEach(rule -> rulesByDefinition.put(rule.definition(), rule));
@@ -61,9 +61,9 @@ public final class Specification {
     var parsed = new ParsedDefinitions(files, module);
     Evaluator evaluator =
         switch (engine) {
-          case COMPILED -> new CompiledEvaluator();
+          case COMPILED -> CompiledEvaluator.USUAL;
           case TLC -> new ReferenceEvaluator(parsed.tlc);
-          case BOTH -> new CrossCheck(new ReferenceEvaluator(parsed.tlc), new CompiledEvaluator());
+          case BOTH -> new CrossCheck(new CrossCheck(new ReferenceEvaluator(parsed.tlc), CompiledEvaluator.CLOSURES), CompiledEvaluator.BYTECODE);
         };
     var spec = new Specification(parsed, evaluator);
     // So that a fault in an edited copy shows at once, and not at some late step.
@@ -78,7 +78,7 @@ public final class Specification {
    * #bundled}.
    */
   public static Specification unshared() {
-    return new Specification(new StoredDefinitions(), new CompiledEvaluator());
+    return new Specification(new StoredDefinitions(), CompiledEvaluator.USUAL);
   }
 
   /** Returns the built-in specification, compiled. */

@@ -19,6 +19,8 @@ class EnginesTest {
   private static final String ERROR = "an error";
   private static final Specification TLC = Specification.bundled(RuleEngine.TLC);
   private static final Specification COMPILED = Specification.bundled();
+private static final Specification CLOSURES = new Specification(new StoredDefinitions(), CompiledEvaluator.CLOSURES);
+private static final Specification BYTECODE = new Specification(new StoredDefinitions(), CompiledEvaluator.BYTECODE);
 
   /** Returns all that an engine says of a random step, which the seed decides. */
   private static List<Object> opinions(Specification spec, long seed, boolean whole) {
@@ -71,7 +73,8 @@ class EnginesTest {
    */
   @Property(tries = 2000, seed = "1")
   void whereTlcHasAnAnswerTheCompiledRulesHaveTheSame(@ForAll long seed, @ForAll boolean whole) {
-    List<Object> compiled = opinions(COMPILED, seed, whole);
+    List<Object> compiled = opinions(CLOSURES, seed, whole);
+assertThat(opinions(BYTECODE, seed, whole)).isEqualTo(compiled);
     List<Object> reference = opinions(TLC, seed, whole);
 
     assertThat(Collections.frequency(reference, ERROR)).as("TLC's failures").isLessThan(3);
@@ -112,7 +115,7 @@ class EnginesTest {
       COMPILED.initialState("listener"), COMPILED.step("Register").set("length", 1).build()
     };
     Evaluator.Transform effect =
-        new CrossCheck(new ReferenceEvaluator(edited.tlc), new CompiledEvaluator())
+        new CrossCheck(new ReferenceEvaluator(edited.tlc), CompiledEvaluator.USUAL)
             .transform(
                 new Expr.Call(
                     "Effect",
