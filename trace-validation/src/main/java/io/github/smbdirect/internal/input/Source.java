@@ -95,7 +95,7 @@ public final class Source implements AutoCloseable {
     return of(name, new ByteArrayInputStream(content));
   }
 
-  private static InputStream failing(InputStream in, IOException cause) {
+  static InputStream failing(InputStream in, IOException cause) {
     return new InputStream() {
       @Override
       public int read() throws IOException {
@@ -134,8 +134,10 @@ public final class Source implements AutoCloseable {
   }
 
   /** Returns the content as text: UTF-8 or UTF-16, without a byte-order mark. */
-  public Reader text() throws IOException {
-    BufferedReader reader = new BufferedReader(new InputStreamReader(stream, charset()));
+  public Reader text() throws IOException { return text(stream); }
+
+Reader text(InputStream content) throws IOException {
+    BufferedReader reader = new BufferedReader(new InputStreamReader(content, charset()));
     reader.mark(1);
     if (reader.read() != '\uFEFF') {
       reader.reset();

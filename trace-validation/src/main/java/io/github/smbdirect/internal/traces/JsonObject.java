@@ -27,6 +27,15 @@ final class JsonObject {
   private long generation;
   private long line;
 
+  /** A value that a member had, for giving it again in later objects. */
+  static final class Fixed { private final Member member; private final Type type; private final long number; private final String text;
+
+  private Fixed(Member member) { this.member = member; type = member.type; number = member.number;
+  // One object for each word makes comparing them quick.
+  text = member.text.intern(); }
+
+  void restore() { member.restore(number); member.type = type; member.text = text; } }
+
   /** One key, with whatever value it has in the latest object. */
   final class Member {
     private final String key;
@@ -101,7 +110,12 @@ final class JsonObject {
       text = value;
     }
 
-    /** Gives it a value of a type that no field of a trace has. */
+    /** Adds it to the latest object, with a number. */
+  void restore(long value) { seenIn = generation; set(value); }
+
+  Fixed fixed() { return new Fixed(this); }
+
+  /** Gives it a value of a type that no field of a trace has. */
     void setOther() {
       type = Type.OTHER;
     }

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.traces;
 
+import org.jspecify.annotations.Nullable;
 import io.github.smbdirect.internal.tla.FieldType;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Shape;
@@ -10,7 +11,12 @@ final class RecordReader {
   private static final int MAX_WORDS = 256;
   private static final int MAX_WORD_LENGTH = 64;
 
-  private record Field(JsonObject.Member member, FieldType type, int slot) {}
+  private static final class Field { final JsonObject.Member member; final FieldType type; final int slot;
+
+  /** The string that it had last, which has been counted. */
+  @Nullable String word;
+
+  Field(JsonObject.Member member, FieldType type, int slot) { this.member = member; this.type = type; this.slot = slot; } }
 
   private final Shape shape;
   private final JsonObject object;
@@ -40,12 +46,12 @@ final class RecordReader {
   Fields read(boolean required, long min) throws Damage {
     Shape.Builder builder = shape.builder();
     for (Field field : fields) {
-      JsonObject.Member member = field.member();
+      JsonObject.Member member = field.member;
       if (required || member.present()) {
-        switch (field.type()) {
-          case BOOLEAN -> builder.set(field.slot(), member.flag());
-          case STRING -> builder.set(field.slot(), word(member));
-          case U16, U32, COUNT -> builder.set(field.slot(), member.number(min, field.type().max()));
+        switch (field.type) {
+          case BOOLEAN -> builder.set(field.slot, member.flag());
+          case STRING -> builder.set(field.slot, word(field));
+          case U16, U32, COUNT -> builder.set(field.slot, member.number(min, field.type.max()));
         }
       }
     }
@@ -53,14 +59,11 @@ final class RecordReader {
   }
 
   /** The engines never forget a string, so their number is bounded. */
-  private String word(JsonObject.Member member) throws Damage {
-    String word = member.text();
+  private String word(Field field) throws Damage { JsonObject.Member member = field.member; String word = member.text(); if (word.equals(field.word)) { return word; }
     if (word.length() > MAX_WORD_LENGTH || (words.add(word) && words.size() > MAX_WORDS)) {
       throw new Damage(
           object.line(),
           "\"%s\" must be one of at most %d words of at most %d characters"
-              .formatted(member.key(), MAX_WORDS, MAX_WORD_LENGTH));
-    }
-    return word;
+              .formatted(member.key(), MAX_WORDS, MAX_WORD_LENGTH)); } field.word = word; return word;
   }
 }

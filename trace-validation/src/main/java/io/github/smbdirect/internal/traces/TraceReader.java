@@ -42,7 +42,7 @@ final class TraceReader {
   TraceReader(Specification spec, Source source) throws IOException {
     this.spec = spec;
     this.file = source.name();
-    this.objects = new JsonObjects(source.text());
+    this.objects = new JsonObjects(source);
     JsonObject object = objects.object();
     ledger = new RecordReader(spec.shape("Ledger"), object, "", words);
     seq = object.get("seq");
