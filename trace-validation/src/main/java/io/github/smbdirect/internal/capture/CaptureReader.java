@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.file.CaptureFile;
 import io.github.smbdirect.internal.capture.file.Damage;
 import io.github.smbdirect.internal.capture.flow.Backlog;
@@ -13,7 +14,6 @@ import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaSink;
 import io.github.smbdirect.internal.report.Observation;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.TreeMap;
 
 /**
@@ -74,7 +74,7 @@ public final class CaptureReader {
     }
   }
 
-  private void accept(Frame frame, int linkType, ByteBuffer captured, int length) {
+  private void accept(Frame frame, int linkType, Bytes captured, int length) {
     reading.reached(frame);
     if (captured.limit() < length) {
       cutFrames++;

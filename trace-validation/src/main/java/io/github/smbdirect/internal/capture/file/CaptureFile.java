@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.file;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.rdma.Frame;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -15,10 +16,10 @@ public sealed interface CaptureFile permits PcapFile, PcapngFile {
     /**
      * Takes one frame.
      *
-     * @param captured big-endian, and valid only during the call
+     * @param captured valid only during the call
      * @param length the frame's length on the wire
      */
-    void accept(Frame frame, int linkType, ByteBuffer captured, int length);
+    void accept(Frame frame, int linkType, Bytes captured, int length);
   }
 
   static boolean recognises(ByteBuffer start) {

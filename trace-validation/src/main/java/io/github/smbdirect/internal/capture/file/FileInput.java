@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.file;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -22,7 +23,7 @@ final class FileInput {
   /** Starts the next record, or returns false at the end of the file. */
   boolean nextRecord() throws Damage {
     recordOffset = offset;
-    return fill(1);
+    return has(1);
   }
 
   /** Returns the next bytes, which stay valid until the next call. */
@@ -33,12 +34,10 @@ final class FileInput {
     return bytes;
   }
 
-  ByteBuffer peek(int count, ByteOrder order) throws Damage {
-    if (!fill(count)) {
-      throw damage("the file ends in mid-record");
-    }
-    return ByteBuffer.wrap(buffer).slice(start, count).order(order);
-  }
+  /** Like {@link #take(int, ByteOrder)}, for what is read most often. */
+Bytes take(int count) throws Damage { require(count); start += count; offset += count; return new Bytes(buffer, start - count, count); }
+
+ByteBuffer peek(int count, ByteOrder order) throws Damage { require(count); return ByteBuffer.wrap(buffer).slice(start, count).order(order); }
 
   void skip(long count) throws Damage {
     for (long left = count; left > 0; left -= 1 << 16) {
@@ -50,10 +49,11 @@ final class FileInput {
     return new Damage(recordOffset, cause);
   }
 
-  private boolean fill(int count) throws Damage {
-    if (end - start >= count) {
-      return true;
-    }
+  private void require(int count) throws Damage { if (!has(count)) { throw damage("the file ends in mid-record"); } }
+
+private boolean has(int count) throws Damage { return end - start >= count || fill(count); }
+
+private boolean fill(int count) throws Damage {
     byte[] target = count > buffer.length ? new byte[count] : buffer;
     System.arraycopy(buffer, start, target, 0, end - start);
     buffer = target;

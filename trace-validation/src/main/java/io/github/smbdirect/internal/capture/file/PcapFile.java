@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.file;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.rdma.Frame;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,22 +38,16 @@ final class PcapFile implements CaptureFile {
 
   @Override
   public void read(Frames frames) throws Damage {
-    for (long number = 1; input.nextRecord(); number++) {
-      ByteBuffer header = input.take(16, order);
-      long nanos =
-          Integer.toUnsignedLong(header.getInt(0)) * 1_000_000_000
-              + Integer.toUnsignedLong(header.getInt(4)) * nanosPerTick;
-      long captured = Integer.toUnsignedLong(header.getInt(8));
-      int length = header.getInt(12);
-      if (captured > MAX_FRAME_BYTES) {
-        throw input.damage(
-            "a record claims " + captured + " bytes, and the limit is " + MAX_FRAME_BYTES);
-      }
-      if (captured == 0 && length == 0) {
-        throw input.damage("a record has no length");
-      }
-      ByteBuffer bytes = input.take((int) captured, ByteOrder.BIG_ENDIAN);
-      frames.accept(new Frame(number, nanos), linkType, bytes, length);
-    }
-  }
+    for (long number = 1; input.nextRecord(); number++) { record(number, frames); } }
+
+private void record(long number, Frames frames) throws Damage {
+Bytes header = input.take(16);
+long nanos = field(header, 0) * 1_000_000_000 + field(header, 4) * nanosPerTick;
+long captured = field(header, 8); int length = (int) field(header, 12);
+if (captured > MAX_FRAME_BYTES) { throw input.damage("a record claims " + captured + " bytes, and the limit is " + MAX_FRAME_BYTES); }
+if (captured == 0 && length == 0) { throw input.damage("a record has no length"); }
+frames.accept(new Frame(number, nanos), linkType, input.take((int) captured), length); }
+
+private long field(Bytes header, int at) { int value = header.getInt(at);
+return Integer.toUnsignedLong(order == ByteOrder.BIG_ENDIAN ? value : Integer.reverseBytes(value)); }
 }

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.file;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.rdma.Frame;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -117,7 +118,7 @@ final class PcapngFile implements CaptureFile {
     }
     nanos = tap.nanos((long) body.getInt(4) << 32 | Integer.toUnsignedLong(body.getInt(8)));
     frames.accept(
-        new Frame(++number, nanos), tap.linkType, body.slice(20, (int) captured), body.getInt(16));
+        new Frame(++number, nanos), tap.linkType, frame(body, 20, captured), body.getInt(16));
   }
 
   /** Such a block has no time stamp, so it takes the one before it. */
@@ -128,10 +129,13 @@ final class PcapngFile implements CaptureFile {
       captured = Math.min(captured, tap.snapLength);
     }
     frames.accept(
-        new Frame(++number, nanos), tap.linkType, body.slice(4, (int) captured), body.getInt(0));
+        new Frame(++number, nanos), tap.linkType, frame(body, 4, captured), body.getInt(0));
   }
 
-  private Interface tap(int index) throws Damage {
+  @SuppressWarnings("ByteBufferBackingArray") // The input wraps an array.
+private static Bytes frame(ByteBuffer body, int at, long captured) { return new Bytes(body.array(), body.arrayOffset() + at, (int) captured); }
+
+private Interface tap(int index) throws Damage {
     if (index < 0 || index >= interfaces.size()) {
       throw input.damage(
           "a packet names interface %s, and its section describes %s"

@@ -14,7 +14,14 @@ public final class Backlog {
   /** Roughly what the objects that describe one packet take. */
   private static final int OVERHEAD_BYTES = 256;
 
-  private record Held(int bytes, Runnable release) {}
+  /** A packet that waits. */
+public interface Held { /** Returns how much of its payload is kept. */ int payloadBytes();
+
+/** Delivers it, and whatever has to precede it. */ void release(); }
+
+private record Empty(Runnable delivery) implements Held { @Override public int payloadBytes() { return 0; }
+
+@Override public void release() { delivery.run(); } }
 
   private final Deque<Held> queue = new ArrayDeque<>();
   private final long limitBytes;
@@ -24,11 +31,10 @@ public final class Backlog {
     this.limitBytes = limitBytes;
   }
 
-  /** Accounts for a packet. {@code release} must deliver it, and whatever has to precede it. */
-  public void hold(int payloadBytes, Runnable release) {
-    queue.add(new Held(payloadBytes + OVERHEAD_BYTES, release));
-    bytes += payloadBytes + OVERHEAD_BYTES;
-  }
+  public void hold(Held packet) { queue.add(packet); bytes += packet.payloadBytes() + OVERHEAD_BYTES; }
+
+/** Accounts for a packet that has no payload. */
+public void holdEmpty(Runnable delivery) { hold(new Empty(delivery)); }
 
   /** Releases the oldest packets until the rest fit. */
   public void trim() {
@@ -42,8 +48,7 @@ public final class Backlog {
   private void trimTo(long limit) {
     while (bytes > limit) {
       Held oldest = queue.remove();
-      bytes -= oldest.bytes;
-      oldest.release.run();
+      bytes -= oldest.payloadBytes() + OVERHEAD_BYTES; oldest.release();
     }
   }
 }

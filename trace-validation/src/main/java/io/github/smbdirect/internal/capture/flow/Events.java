@@ -22,6 +22,9 @@ public final class Events {
   private final Set<Side> absent = EnumSet.noneOf(Side.class);
   private RdmaSink.@Nullable Connection connection;
 
+/** Whether either set has a member. */
+private boolean missing;
+
   public Events(Reading reading, Route route) {
     this.reading = reading;
     this.route = route;
@@ -37,8 +40,7 @@ public final class Events {
   }
 
   public void emit(RdmaEvent event) {
-    justMissed.clear();
-    absent.remove(event.side());
+    if (missing) { justMissed.clear(); absent.remove(event.side()); missing = !absent.isEmpty(); }
     opened().accept(event);
   }
 
@@ -47,7 +49,7 @@ public final class Events {
     if (absent.contains(side) || !justMissed.add(side)) {
       return;
     }
-    if (loss == Loss.ONE_DIRECTION) {
+    missing = true; if (loss == Loss.ONE_DIRECTION) {
       absent.add(side);
     }
     Gap gap = new Gap(side, frame, loss, cause);

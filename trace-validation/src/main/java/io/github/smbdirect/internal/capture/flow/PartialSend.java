@@ -9,7 +9,9 @@ import java.util.OptionalInt;
 
 /** A Send whose packets are being put together. */
 public final class PartialSend {
-  private byte[] buffer = {};
+  private static final byte[] NOTHING = {};
+
+private byte[] buffer = NOTHING;
   private int captured;
   private long length;
 
@@ -29,11 +31,14 @@ public final class PartialSend {
     length += count;
   }
 
-  public long length() {
+  /** Starts the next Send. */
+public void reset() { buffer = NOTHING; captured = 0; length = 0; }
+
+public long length() {
     return length;
   }
 
   public Send complete(Side side, Frame frame, OptionalInt invalidated) {
-    return new Send(side, frame, length, ByteBuffer.wrap(buffer).slice(0, captured), invalidated);
+    return new Send(side, frame, length, ByteBuffer.wrap(buffer, 0, captured), invalidated);
   }
 }

@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
-import java.nio.ByteBuffer;
+import io.github.smbdirect.internal.capture.net.Bytes;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * The payload follows, then padding to four bytes, then a CRC field whether or not CRCs are in use.
  */
-record Fpdu(ByteBuffer header) {
+record Fpdu(Bytes header) {
   static final int MAX_HEADER_BYTES = 20;
   static final int READ_REQUEST_BYTES = 28;
 
@@ -41,7 +41,7 @@ record Fpdu(ByteBuffer header) {
   /** Returns null if the headers were not recorded. */
   static @Nullable Fpdu at(MpaStream stream, long position) {
     byte[] bytes = stream.read(position, MAX_HEADER_BYTES);
-    Fpdu fpdu = new Fpdu(ByteBuffer.wrap(bytes));
+    Fpdu fpdu = new Fpdu(Bytes.of(bytes));
     return bytes.length >= 4 && bytes.length >= fpdu.headerSize() ? fpdu : null;
   }
 

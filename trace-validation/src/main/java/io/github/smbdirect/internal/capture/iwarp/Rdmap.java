@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.flow.Chronology;
 import io.github.smbdirect.internal.capture.flow.Events;
 import io.github.smbdirect.internal.capture.flow.PartialSend;
@@ -10,7 +11,6 @@ import io.github.smbdirect.internal.rdma.RdmaEvent.Loss;
 import io.github.smbdirect.internal.rdma.RdmaEvent.ReadResponse;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Trouble;
 import io.github.smbdirect.internal.report.Side;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one direction's FPDUs together into RDMAP messages. */
@@ -48,7 +48,7 @@ final class Rdmap {
     switch (fpdu.operation()) {
       case SEND -> send(fpdu, payload);
       case WRITE -> write(fpdu);
-      case READ_REQUEST -> readRequest(ByteBuffer.wrap(payload));
+      case READ_REQUEST -> readRequest(Bytes.of(payload));
       case READ_RESPONSE -> {
         boolean ready =
             side == Side.LISTENER && fpdu.payloadSize() == 0 && startup.takeReadyResponse();
@@ -110,7 +110,7 @@ final class Rdmap {
   }
 
   /** The request names the sink's STag and offset, the size, and the source's STag and offset. */
-  private void readRequest(ByteBuffer request) {
+  private void readRequest(Bytes request) {
     maybeInWrite = false;
     if (request.limit() < Fpdu.READ_REQUEST_BYTES) {
       events.gap(side, latest, Loss.SNAP_LENGTH, "an RDMA Read request was not recorded in full");

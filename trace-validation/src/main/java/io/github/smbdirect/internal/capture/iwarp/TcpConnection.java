@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
+import io.github.smbdirect.internal.capture.flow.Backlog;
 import io.github.smbdirect.internal.capture.flow.Chronology;
 import io.github.smbdirect.internal.capture.flow.Events;
 import io.github.smbdirect.internal.capture.flow.Reading;
@@ -39,7 +40,18 @@ final class TcpConnection {
   private @Nullable Events events;
   private @Nullable Interleaver interleaver;
 
-  TcpConnection(Reading reading, TcpFlows.Ends ends, Frame first) {
+  /** A segment's place in the backlog. */
+private final class Waiting implements Backlog.Held, BooleanSupplier { private final TcpStream stream; private final long end; private final int payloadBytes;
+
+Waiting(TcpStream stream, Segment segment) { this.stream = stream; end = segment.end; payloadBytes = segment.captured.length; }
+
+@Override public int payloadBytes() { return payloadBytes; }
+
+@Override public boolean getAsBoolean() { return stream.next() < end; }
+
+@Override public void release() { TcpConnection.this.release(this); } }
+
+TcpConnection(Reading reading, TcpFlows.Ends ends, Frame first) {
     this.reading = reading;
     this.ends = ends;
     this.first = first;
@@ -140,8 +152,7 @@ final class TcpConnection {
     iwarp = iwarp || MpaFrame.sender(segment.captured) != null;
     if (stream.add(segment)) {
       cutFrames += segment.capturedEnd() < segment.end ? 1 : 0;
-      long end = segment.end;
-      reading.backlog().hold(segment.captured.length, () -> release(() -> stream.next() < end));
+      reading.backlog().hold(new Waiting(stream, segment));
     }
   }
 
@@ -150,7 +161,7 @@ final class TcpConnection {
     if (!over && stream.end(ending)) {
       reset |= ending.kind == Segment.Kind.RESET;
       fins += ending.kind == Segment.Kind.FIN ? 1 : 0;
-      reading.backlog().hold(0, () -> release(stream::endingWaits));
+      reading.backlog().holdEmpty( () -> release(stream::endingWaits));
     }
   }
 

@@ -1,14 +1,14 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.net.Datagram;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a TCP header that reassembly needs. */
 record TcpHeader(int sourcePort, int destinationPort, int sequence, int ack, int size, int flags) {
   /** Returns null if the header is malformed or was not recorded as far as its flags. */
   static @Nullable TcpHeader parse(Datagram segment) {
-    ByteBuffer bytes = segment.captured();
+    Bytes bytes = segment.captured();
     int size = bytes.limit() < 14 ? 0 : ((bytes.get(12) >> 4) & 15) * 4;
     if (size < 20 || size > segment.length()) {
       return null;

@@ -1,7 +1,8 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
-import java.util.Map;
-import java.util.TreeMap;
+import io.github.smbdirect.internal.capture.flow.SortedQueue;
+
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ final class TcpStream {
 
   private static final long FIRST_LAP = 1L << 40;
 
-  private final TreeMap<Long, Segment> held = new TreeMap<>();
+  private final SortedQueue<Segment> held = new SortedQueue<>();
   private @Nullable Segment ending;
   private boolean ended;
   private long origin = UNKNOWN;
@@ -69,7 +70,7 @@ final class TcpStream {
 
   /** Fixes where delivery starts. */
   void begin() {
-    moveTo(origin != UNKNOWN ? origin : held.isEmpty() ? highest : held.firstKey());
+    Segment first = held.first(); moveTo(origin != UNKNOWN ? origin : first == null ? highest : first.start);
   }
 
   /** Keeps the bytes of a segment that are new, and returns whether there were any. */
@@ -81,9 +82,9 @@ final class TcpStream {
       if (covering != null) {
         from = covering.end;
       } else {
-        Long following = held.higherKey(from);
-        long to = following == null ? segment.end : Math.min(following, segment.end);
-        held.put(from, segment.part(from, to));
+        Segment following = held.higher(from);
+        long to = following == null ? segment.end : Math.min(following.start, segment.end);
+        held.add(from, segment.part(from, to));
         added = true;
         from = to;
       }
@@ -107,7 +108,7 @@ final class TcpStream {
 
   /** Returns what is to be delivered next. A hole may precede it. */
   @Nullable Segment head() {
-    Segment first = held.isEmpty() ? null : held.firstEntry().getValue();
+    Segment first = held.first();
     return ending != null && (first == null || ending.start <= first.start) ? ending : first;
   }
 
@@ -121,10 +122,9 @@ final class TcpStream {
   /** Forgets everything before {@code position}. */
   void moveTo(long position) {
     next = Math.max(next, position);
-    while (!held.isEmpty() && held.firstKey() < next) {
-      Segment first = held.pollFirstEntry().getValue();
+    for (Segment first = held.first(); first != null && first.start < next; first = held.first()) { held.removeFirst();
       if (first.end > next) {
-        held.put(next, first.part(next, first.end));
+        held.add(next, first.part(next, first.end));
       }
     }
   }
@@ -136,12 +136,11 @@ final class TcpStream {
 
   /** Returns the lowest acknowledgement among the next few segments. */
   long lowestAck() {
-    return held.values().stream().limit(256).mapToLong(s -> s.ack).min().orElse(Long.MAX_VALUE);
+    return held.stream().limit(256).mapToLong(s -> s.ack).min().orElse(Long.MAX_VALUE);
   }
 
   @Nullable Segment containing(long position) {
-    Map.Entry<Long, Segment> floor = held.floorEntry(position);
-    return floor != null && floor.getValue().end > position ? floor.getValue() : null;
+    Segment floor = held.at(held.floor(position)); return floor != null && floor.end > position ? floor : null;
   }
 
   /** Copies recorded bytes up to the first that is missing, and returns how many. */

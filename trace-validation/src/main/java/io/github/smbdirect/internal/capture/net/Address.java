@@ -1,6 +1,5 @@
 package io.github.smbdirect.internal.capture.net;
 
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -9,11 +8,11 @@ import java.util.stream.IntStream;
 public record Address(long high, long low) implements Comparable<Address> {
   private static final long MAPPED = 0xffffL << 32;
 
-  static Address ipv4(ByteBuffer bytes, int at) {
+  static Address ipv4(Bytes bytes, int at) {
     return new Address(0, MAPPED | Integer.toUnsignedLong(bytes.getInt(at)));
   }
 
-  static Address ipv6(ByteBuffer bytes, int at) {
+  static Address ipv6(Bytes bytes, int at) {
     return new Address(bytes.getLong(at), bytes.getLong(at + 8));
   }
 
@@ -54,4 +53,9 @@ public record Address(long high, long low) implements Comparable<Address> {
   private boolean isIpv4() {
     return high == 0 && low >>> 32 == 0xffff;
   }
+
+// Each packet looks up such a key, and a record's own methods are slow until they are compiled.
+@Override public boolean equals(Object other) { return other instanceof Address that && high == that.high && low == that.low; }
+
+@Override public int hashCode() { return Long.hashCode(31 * high + low); }
 }

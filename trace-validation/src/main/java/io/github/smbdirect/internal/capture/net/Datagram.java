@@ -1,7 +1,6 @@
 package io.github.smbdirect.internal.capture.net;
 
 import io.github.smbdirect.internal.rdma.Frame;
-import java.nio.ByteBuffer;
 
 /**
  * A TCP segment or a RoCE packet, from its transport header on.
@@ -14,20 +13,15 @@ public record Datagram(
     Frame frame,
     Address source,
     Address destination,
-    ByteBuffer captured,
+    Bytes captured,
     int length,
     boolean fragment) {
 
   /** Copies what was recorded of {@code count} bytes from {@code offset}. */
   public byte[] copy(int offset, int count) {
-    byte[] bytes = new byte[Math.clamp(captured.limit() - (long) offset, 0, count)];
-    captured.get(Math.min(offset, captured.limit()), bytes);
-    return bytes;
+    return captured.copy(offset, count);
   }
 
   Datagram inner(int offset, int innerLength) {
-    int start = Math.min(offset, captured.limit());
-    ByteBuffer rest = captured.slice(start, Math.min(captured.limit() - start, innerLength));
-    return new Datagram(frame, source, destination, rest, innerLength, fragment);
-  }
+    return new Datagram(frame, source, destination, captured.part(offset, innerLength), innerLength, fragment); }
 }

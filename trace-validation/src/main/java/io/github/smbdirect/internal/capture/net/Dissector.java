@@ -1,7 +1,6 @@
 package io.github.smbdirect.internal.capture.net;
 
 import io.github.smbdirect.internal.rdma.Frame;
-import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -17,6 +16,7 @@ public final class Dissector {
   private static final int VXLAN_PORT = 4789;
   private static final int MAX_TUNNELS = 4;
   private static final int MAX_LENGTH = 1 << 24;
+private static final Address NONE = new Address(0, 0);
 
   private final Consumer<Datagram> tcp;
   private final BiConsumer<Datagram, String> roce;
@@ -29,10 +29,10 @@ public final class Dissector {
   }
 
   /** Dissects one frame, or returns false if its link type is not supported. */
-  public boolean dissect(Frame frame, int linkType, ByteBuffer captured, int length) {
-    Address none = new Address(0, 0);
+  public boolean dissect(Frame frame, int linkType, Bytes captured, int length) {
+    
     int onWire = Math.max(captured.limit(), Math.min(length, MAX_LENGTH));
-    Datagram link = new Datagram(frame, none, none, captured, onWire, false);
+    Datagram link = new Datagram(frame, NONE, NONE, captured, onWire, false);
     tunnels = 0;
     switch (linkType) {
       case 1 -> typed(link, 12, 14); // Ethernet
@@ -49,7 +49,7 @@ public final class Dissector {
 
   /** Follows the EtherType at {@code typeAt}, through any VLAN tags. */
   private void typed(Datagram outer, int typeAt, int payloadAt) {
-    ByteBuffer bytes = outer.captured();
+    Bytes bytes = outer.captured();
     if (payloadAt > bytes.limit()) {
       return;
     }
@@ -68,7 +68,7 @@ public final class Dissector {
   }
 
   private void ip(Datagram outer, int at) {
-    ByteBuffer bytes = outer.captured();
+    Bytes bytes = outer.captured();
     int version = at < bytes.limit() ? (bytes.get(at) >> 4) & 15 : 0;
     if (version == 4 && at + 20 <= bytes.limit()) {
       ipv4(outer, at);
@@ -78,7 +78,7 @@ public final class Dissector {
   }
 
   private void ipv4(Datagram outer, int at) {
-    ByteBuffer bytes = outer.captured();
+    Bytes bytes = outer.captured();
     int headerLength = (bytes.get(at) & 15) * 4;
     // Under segmentation offload the adapter fills in the length later.
     int total = bytes.getChar(at + 2) == 0 ? outer.length() - at : bytes.getChar(at + 2);
@@ -91,26 +91,26 @@ public final class Dissector {
             outer.frame(),
             Address.ipv4(bytes, at + 12),
             Address.ipv4(bytes, at + 16),
-            outer.inner(at + headerLength, total - headerLength).captured(),
+            bytes.part(at + headerLength, total - headerLength),
             total - headerLength,
             (fragment & 0x2000) != 0),
         bytes.get(at + 9) & 255);
   }
 
   private static Datagram ipv6Payload(Datagram outer, int at) {
-    ByteBuffer bytes = outer.captured();
+    Bytes bytes = outer.captured();
     int length = bytes.getChar(at + 4) == 0 ? outer.length() - at - 40 : bytes.getChar(at + 4);
     return new Datagram(
         outer.frame(),
         Address.ipv6(bytes, at + 8),
         Address.ipv6(bytes, at + 24),
-        outer.inner(at + 40, length).captured(),
+        bytes.part(at + 40, length),
         length,
         false);
   }
 
   private void extensions(Datagram payload, int firstHeader) {
-    ByteBuffer bytes = payload.captured();
+    Bytes bytes = payload.captured();
     int header = firstHeader;
     int at = 0;
     boolean fragment = false;
@@ -170,7 +170,7 @@ public final class Dissector {
   }
 
   private void gre(Datagram datagram) {
-    ByteBuffer bytes = datagram.captured();
+    Bytes bytes = datagram.captured();
     int flags = bytes.getChar(0);
     // A checksum, a key and a sequence number take four bytes each.
     int at = 4 + 4 * Integer.bitCount(flags & 0xb000);

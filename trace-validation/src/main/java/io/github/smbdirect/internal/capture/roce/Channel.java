@@ -1,15 +1,16 @@
 package io.github.smbdirect.internal.capture.roce;
 
+import io.github.smbdirect.internal.capture.flow.SortedQueue;
 import io.github.smbdirect.internal.capture.flow.Chronology;
 import io.github.smbdirect.internal.capture.flow.Events;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Loss;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Trouble;
 import io.github.smbdirect.internal.report.Side;
-import java.util.Map;
+
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +24,8 @@ final class Channel {
 
   private final Side side;
   private final Chronology chronology;
-  private final TreeMap<Long, Packet> requests = new TreeMap<>();
-  private final TreeMap<Long, Packet> responses = new TreeMap<>();
+  private final SortedQueue<Packet> requests = new SortedQueue<>();
+  private final SortedQueue<Packet> responses = new SortedQueue<>();
   private final Retries retries = new Retries();
   private long highest = UNKNOWN;
   private long next = UNKNOWN;
@@ -52,16 +53,16 @@ final class Channel {
       return;
     }
     if (position < highest) {
-      adoptEarlierPlace(request, requests.higherEntry(position));
+      adoptEarlierPlace(request, requests.higher(position));
     }
     // A Read may be asked for again from its middle, after later responses.
     if (position <= needed && request.opcode.kind() != Opcode.Kind.READ) {
-      Map.Entry<Long, Packet> answer = responses.ceilingEntry(position * 4);
-      if (answer != null && chronology.before(answer.getValue().frame, request.place)) {
-        earlyResponse = Objects.requireNonNullElse(earlyResponse, answer.getValue().frame);
+      Packet answer = responses.higher(position * 4 - 1);
+      if (answer != null && chronology.before(answer.frame, request.place)) {
+        earlyResponse = Objects.requireNonNullElse(earlyResponse, answer.frame);
       }
     }
-    requests.put(position, request);
+    requests.add(position, request);
   }
 
   void addResponse(Packet response) {
@@ -73,12 +74,12 @@ final class Channel {
       retries.notReady(position);
     }
     long key = key(response);
-    if (key <= lastResponseKey || responses.putIfAbsent(key, response) != null) {
+    if (key <= lastResponseKey || !responses.add(key, response)) {
       response.waiting = false;
       return;
     }
     if (position < needed) {
-      adoptEarlierPlace(response, responses.higherEntry(key));
+      adoptEarlierPlace(response, responses.higher(key));
     }
     Packet request = requests.get(position);
     if (request != null) {
@@ -98,10 +99,7 @@ final class Channel {
     if (next == UNKNOWN && (highest == UNKNOWN || !start(handshake, events))) {
       return;
     }
-    while (!requests.isEmpty() && requests.firstKey() < next) {
-      requests.pollFirstEntry().getValue().waiting = false;
-    }
-    Packet head = request();
+    Packet head = request(); for (; head != null && head.position < next; head = request()) { requests.removeFirst().waiting = false; }
     long resume = head != null ? head.position : needed + 1;
     if (resume > next) {
       String range =
@@ -116,11 +114,11 @@ final class Channel {
   }
 
   @Nullable Packet request() {
-    return requests.isEmpty() ? null : requests.firstEntry().getValue();
+    return requests.first();
   }
 
   @Nullable Packet response() {
-    return responses.isEmpty() ? null : responses.firstEntry().getValue();
+    return responses.first();
   }
 
   /** Returns whether the requests that a response needs have been delivered or given up. */
@@ -130,31 +128,24 @@ final class Channel {
 
   /** Removes the first request, and returns the last sequence number that it takes. */
   long takeRequest(int mtu) {
-    Packet request = requests.pollFirstEntry().getValue();
+    Packet request = requests.removeFirst();
     request.waiting = false;
     next = request.position + 1;
     if (request.opcode.kind() == Opcode.Kind.READ && !request.isCut()) {
       // A Read takes a number for each packet of its response, but never another request's.
       next = request.position + Math.max(1, Math.ceilDiv(request.accessLength(), mtu));
-      for (Packet inside : requests.headMap(next).values()) {
-        if (!repeatsPartOf(request, inside)) {
-          next = inside.position;
-          break;
-        }
-      }
+      long end = next; next = requests.stream().takeWhile(inside -> inside.position < end).filter(inside -> !repeatsPartOf(request, inside)).mapToLong(inside -> inside.position).findFirst().orElse(end);
     }
     return next - 1;
   }
 
   void takeResponse() {
-    Map.Entry<Long, Packet> first = responses.pollFirstEntry();
-    lastResponseKey = first.getKey();
-    first.getValue().waiting = false;
+    Packet first = responses.removeFirst(); lastResponseKey = key(first); first.waiting = false;
   }
 
   /** Returns whether a Read response is missing although later responses were recorded. */
   boolean lacksReadResponse(long position) {
-    return position < accepted && !responses.containsKey(position * 4 + 1);
+    return position < accepted && responses.get(position * 4 + 1) == null;
   }
 
   Optional<Trouble> exhaustedRetries(int limit, boolean senderDisconnected) {
@@ -181,13 +172,13 @@ final class Channel {
 
   /** An ACK counts the messages completed so far, which shows whether any came before these. */
   private boolean beginsConnection(Packet first, Handshake handshake) {
-    if (responses.values().stream().limit(64).allMatch(r -> r.completedMessages() <= 0)) {
+    if (responses.stream().limit(64).allMatch(r -> r.completedMessages() <= 0)) {
       return handshake.introduction(side) != null && handshake.introduction(side.peer()) != null;
     }
     long expected = first.position;
     int messages = 0;
     int checked = 0;
-    for (Packet request : requests.values()) {
+    for (int i = 0; i < requests.size(); i++) { Packet request = Objects.requireNonNull(requests.at(i));
       if (request.position != expected++ || checked == MAX_CHECKED_ACKS) {
         break;
       }
@@ -206,10 +197,10 @@ final class Channel {
   /**
    * A packet was first sent before those with higher numbers, even if only a repeat was recorded.
    */
-  private void adoptEarlierPlace(Packet packet, Map.@Nullable Entry<Long, Packet> higher) {
+  private void adoptEarlierPlace(Packet packet, @Nullable Packet higher) {
     if (higher != null) {
-      chronology.precedes(packet.frame, higher.getValue().frame);
-      packet.placeNoLaterThan(higher.getValue().place);
+      chronology.precedes(packet.frame, higher.frame);
+      packet.placeNoLaterThan(higher.place);
     }
   }
 

@@ -1,10 +1,10 @@
 package io.github.smbdirect.internal.capture.roce;
 
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.net.Datagram;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent.ReadDepths;
 import io.github.smbdirect.internal.report.Side;
-import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class CmMessage {
 
   /** Returns null for anything else, and if not even the two IDs were recorded. */
   static @Nullable CmMessage parse(Datagram datagram) {
-    ByteBuffer bytes = datagram.captured();
+    Bytes bytes = datagram.captured();
     if (bytes.limit() < DATA_OFFSET + 8
         || bytes.get(0) != DATAGRAM_SEND
         || (bytes.getInt(4) & Packet.PSN_MASK) != MANAGEMENT_QUEUE_PAIR
@@ -66,11 +66,11 @@ final class CmMessage {
   }
 
   int localId() {
-    return ByteBuffer.wrap(data).getInt(0);
+    return Bytes.of(data).getInt(0);
   }
 
   int remoteId() {
-    return ByteBuffer.wrap(data).getInt(4);
+    return Bytes.of(data).getInt(4);
   }
 
   /** Returns the sender's queue pair, or in a disconnection request the receiver's. */

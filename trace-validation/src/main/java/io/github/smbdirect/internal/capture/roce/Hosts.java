@@ -7,4 +7,8 @@ record Hosts(Address source, Address destination, String version) {
   Hosts reversed() {
     return new Hosts(destination, source, version);
   }
+
+@Override public boolean equals(Object other) { return other instanceof Hosts that && source.equals(that.source) && destination.equals(that.destination) && version.equals(that.version); }
+
+@Override public int hashCode() { return 8191 * source.hashCode() + destination.hashCode(); }
 }

@@ -49,8 +49,7 @@ final class Interleaver {
 
   /** Says all that must be said before the next packet. */
   void prepare(Frame now) {
-    offer(Side.INITIATOR);
-    offer(Side.LISTENER);
+    if (offered.size() < 2) { offer(Side.INITIATOR); offer(Side.LISTENER); }
     prepare(initiator, now);
     prepare(listener, now);
   }
@@ -65,7 +64,7 @@ final class Interleaver {
     Lane lane = earliest.equals(head(initiator)) ? initiator : listener;
     Lane peer = peerOf(lane);
     Packet peerHead = head(peer);
-    if (disordered && !anyRequest && lane.equals(listener) && isRequest(peerHead)) {
+    if (disordered && !anyRequest && lane.side == Side.LISTENER && isRequest(peerHead)) {
       // The recording cannot say who spoke first, and by custom it is the initiator.
       deliver(peer, Objects.requireNonNull(peerHead), mtu);
       return;

@@ -1,5 +1,7 @@
 package io.github.smbdirect.internal.capture.roce;
 
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import io.github.smbdirect.internal.report.Side;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,6 +49,11 @@ final class OneWay {
 
   final Hosts hosts;
   final Packet first;
+
+/** Takes each of its packets from the backlog. */
+final Consumer<Packet> delivery;
+
+
   private final Range requests = new Range();
   private final Range responses = new Range();
   private List<Packet> unassigned = new ArrayList<>();
@@ -62,7 +69,7 @@ final class OneWay {
   /** The unused handshake that named this queue pair, or else the latest between the hosts. */
   @Nullable Seat likelySeat;
 
-  OneWay(Hosts hosts, Packet first) {
+  OneWay(Hosts hosts, Packet first, BiConsumer<OneWay, Packet> release) { delivery = packet -> release.accept(this, packet);
     this.hosts = hosts;
     this.first = first;
   }

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.capture.roce;
 
+import java.util.stream.IntStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +53,16 @@ record Opcode(Kind kind, boolean first, boolean last, int extensionBytes, boolea
           row(0x1c, Kind.OTHER_REQUEST, true, true, 4 + RETH),
           row(0x1d, Kind.OTHER_REQUEST, true, true, RETH));
 
-  private static Map.Entry<Integer, Opcode> row(
+  private static final @Nullable Opcode[] BY_CODE = IntStream.range(0, 256).mapToObj(RELIABLE::get).toArray(Opcode[]::new);
+
+private static Map.Entry<Integer, Opcode> row(
       int code, Kind kind, boolean first, boolean last, int extensionBytes) {
     return Map.entry(code, new Opcode(kind, first, last, extensionBytes, false));
   }
 
   /** Returns null for other services, congestion notifications and reserved codes. */
   static @Nullable Opcode of(int code) {
-    return RELIABLE.get(code);
+    return BY_CODE[code];
   }
 
   boolean isResponse() {

@@ -31,7 +31,7 @@ final class Operations {
   /** The first packet of the message under way. */
   private @Nullable Packet opening;
 
-  private PartialSend send = new PartialSend();
+  private final PartialSend send = new PartialSend();
   private Frame latest = new Frame(0, 0);
   private final Deque<Read> reads = new ArrayDeque<>(2);
   private long lastReadResponse;
@@ -69,7 +69,7 @@ final class Operations {
     if (opcode.first()) {
       opening = packet;
       latest = packet.frame;
-      send = send.length() == 0 ? send : new PartialSend();
+      send.reset();
     }
     if (opening == null) {
       return;
@@ -79,9 +79,7 @@ final class Operations {
     if (opcode.last()) {
       complete(opening, packet, last);
       opening = null;
-      send = new PartialSend();
-    }
-  }
+      send.reset(); } }
 
   void response(Packet packet) {
     reportUnansweredReads(packet.frame);

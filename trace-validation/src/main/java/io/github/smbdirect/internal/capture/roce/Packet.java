@@ -1,12 +1,15 @@
 package io.github.smbdirect.internal.capture.roce;
 
+import java.util.Objects;
+import java.util.function.Consumer;
+import io.github.smbdirect.internal.capture.flow.Backlog;
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.net.Datagram;
 import io.github.smbdirect.internal.rdma.Frame;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A packet of a reliable connection. Only a Send's payload is kept. */
-final class Packet {
+final class Packet implements Backlog.Held {
   static final int BTH_BYTES = 12;
   static final int PSN_MASK = 0xffffff;
   private static final int ICRC_BYTES = 4;
@@ -19,7 +22,10 @@ final class Packet {
   final int psn;
   final int payloadSize;
   final byte[] payload;
-  private final byte[] extension;
+  
+// The first 16 bytes of the extension headers, with zeros for those that are not there.
+private final long extensionStart; private final long extensionEnd; private final int extensionRecorded;
+private @Nullable Consumer<Packet> delivery;
 
   /** The sequence number, unwrapped; for a response, that of the last request that it needs. */
   long position;
@@ -38,16 +44,20 @@ final class Packet {
     queuePair = datagram.captured().getInt(4) & PSN_MASK;
     psn = datagram.captured().getInt(8) & PSN_MASK;
     int extensionBytes = opcode.extensionBytes();
-    extension = extensionBytes == 0 ? NOTHING : datagram.copy(BTH_BYTES, extensionBytes);
+    Bytes extension = datagram.captured().part(BTH_BYTES, extensionBytes); extensionRecorded = extension.limit(); extensionStart = padded(extension, 0); extensionEnd = padded(extension, Long.BYTES);
     payload =
         opcode.kind() == Opcode.Kind.SEND
             ? datagram.copy(BTH_BYTES + extensionBytes, payloadSize)
             : NOTHING;
   }
 
-  /** Returns null unless this is a well-formed packet of a reliable connection. */
+  private static long padded(Bytes bytes, int from) { long value = 0;
+for (int i = from; i < Math.min(bytes.limit(), from + Long.BYTES); i++) { value |= (bytes.get(i) & 255L) << 8 * (from + 7 - i); }
+return value; }
+
+/** Returns null unless this is a well-formed packet of a reliable connection. */
   static @Nullable Packet parse(Datagram datagram) {
-    ByteBuffer bytes = datagram.captured();
+    Bytes bytes = datagram.captured();
     Opcode opcode = bytes.limit() < BTH_BYTES ? null : Opcode.of(bytes.get(0) & 255);
     if (opcode == null || (bytes.get(1) & 15) != 0) {
       return null;
@@ -62,25 +72,31 @@ final class Packet {
     return ((psn - base) << 8) >> 8;
   }
 
-  void placeNoLaterThan(Frame other) {
+  void waitIn(Backlog backlog, Consumer<Packet> then) { delivery = then; backlog.hold(this); }
+
+@Override public int payloadBytes() { return payload.length; }
+
+@Override public void release() { Objects.requireNonNull(delivery).accept(this); }
+
+void placeNoLaterThan(Frame other) {
     place =
         new Frame(Math.min(place.number(), other.number()), Math.min(place.nanos(), other.nanos()));
   }
 
   boolean isCut() {
-    return extension.length < opcode.extensionBytes();
+    return extensionRecorded < opcode.extensionBytes();
   }
 
   long address() {
-    return ByteBuffer.wrap(extension).getLong(0);
+    return extensionStart;
   }
 
   int token() {
-    return ByteBuffer.wrap(extension).getInt(opcode.invalidates() ? 0 : 8);
+    return (int) ((opcode.invalidates() ? extensionStart : extensionEnd) >> 32);
   }
 
   long accessLength() {
-    return Integer.toUnsignedLong(ByteBuffer.wrap(extension).getInt(12));
+    return Integer.toUnsignedLong((int) extensionEnd);
   }
 
   /** Returns the first byte of an acknowledgement's header: 0 to 31 mean success. */
@@ -89,7 +105,7 @@ final class Packet {
       return 0;
     }
     // Of the things that it might have said, this one claims least.
-    return extension.length == 0 ? SEQUENCE_ERROR : extension[0] & 0x7f;
+    return extensionRecorded == 0 ? SEQUENCE_ERROR : (int) (extensionStart >> 56) & 0x7f;
   }
 
   /** Such a response names the packet that it wants next, and acknowledges those before. */
@@ -109,7 +125,7 @@ final class Packet {
   /** Returns how many messages a plain ACK says were completed on the connection, or else -1. */
   int completedMessages() {
     return opcode.kind() == Opcode.Kind.ACKNOWLEDGE && syndrome() <= 31 && !isCut()
-        ? ByteBuffer.wrap(extension).getInt(0) & PSN_MASK
+        ? (int) (extensionStart >> 32) & PSN_MASK
         : -1;
   }
 }

@@ -164,7 +164,7 @@ final class RoceConnection {
     leaving.add(side);
     boolean reply = message.type == CmMessage.Type.DISCONNECT_REPLY;
     if (closed == null) {
-      reading.backlog().hold(0, this::releaseClosing);
+      reading.backlog().holdEmpty(this::releaseClosing);
     }
     if (closed == null || (onlyReplySeen && !reply)) {
       closed = new Closed(reply ? side.peer() : side, message.frame, how, false);

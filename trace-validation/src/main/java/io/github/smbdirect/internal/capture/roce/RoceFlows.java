@@ -15,7 +15,9 @@ public final class RoceFlows {
   private static final int MIN_USEFUL_BYTES = Packet.BTH_BYTES + 20;
 
   /** A queue pair of the destination, or a communication ID of the source. */
-  private record Key(Hosts hosts, int number) {}
+  private record Key(Hosts hosts, int number) { @Override public boolean equals(Object other) { return other instanceof Key that && number == that.number && hosts.equals(that.hosts); }
+
+@Override public int hashCode() { return 8191 * hosts.hashCode() + number; } }
 
   private final Reading reading;
   private final RecentMap<RoceConnection, RoceConnection> live =
@@ -61,7 +63,7 @@ public final class RoceFlows {
       pairing.findWayBack(way);
     }
     if (packet.waiting) {
-      reading.backlog().hold(packet.payload.length, () -> release(way, packet));
+      packet.waitIn(reading.backlog(), way.delivery);
     }
   }
 
@@ -105,7 +107,7 @@ public final class RoceFlows {
   }
 
   private OneWay begin(Key key, Packet packet) {
-    OneWay way = new OneWay(key.hosts, packet);
+    OneWay way = new OneWay(key.hosts, packet, this::release);
     ways.put(key, way);
     pairing.add(way);
     return way;
