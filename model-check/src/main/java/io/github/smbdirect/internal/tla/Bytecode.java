@@ -215,14 +215,13 @@ final class Bytecode {
   private void conjoin(List<Formula> conjuncts) {
     Label end = code.newLabel();
     push(conjuncts.getFirst());
-    sometimes(
-        () -> {
-          for (Formula conjunct : conjuncts.subList(1, conjuncts.size())) {
-            code.dup2().lconst_0().lcmp().ifeq(end);
-            push(conjunct);
-            call("and", 2);
-          }
-        });
+    sometimes(() -> {
+      for (Formula conjunct : conjuncts.subList(1, conjuncts.size())) {
+        code.dup2().lconst_0().lcmp().ifeq(end);
+        push(conjunct);
+        call("and", 2);
+      }
+    });
     code.labelBinding(end);
   }
 

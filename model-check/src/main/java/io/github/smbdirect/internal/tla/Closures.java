@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.tla;
 
 import static io.github.smbdirect.internal.tla.Arithmetic.UNKNOWN;
+
 import io.github.smbdirect.internal.tla.Formula.Operation;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.Map;
  * {@link PartialEvaluator} does: a known result is the same whatever the unknown fields hold.
  */
 final class Closures {
-  
 
   /** Computes one value. */
   interface Closure {
@@ -37,7 +37,8 @@ final class Closures {
     Closure closure = closures.get(formula);
     if (closure == null) {
       closure = make(formula);
-      closure = !formula.isShallow() && uses.getOrDefault(formula, 0) > 1 ? new Shared(closure) : closure;
+      closure =
+          !formula.isShallow() && uses.getOrDefault(formula, 0) > 1 ? new Shared(closure) : closure;
       closures.put(formula, closure);
     }
     return closure;
@@ -100,7 +101,7 @@ final class Closures {
 
   private static Closure binary(Operation operation, Closure left, Closure right) {
     return () -> Arithmetic.apply(left.run(), right.run(), operation);
-}
+  }
 
   /** A part with several users, computed once in each round. */
   private final class Shared implements Closure {

@@ -1,10 +1,9 @@
 package io.github.smbdirect.internal.tla;
 
-import java.util.Arrays;
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
-
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,20 +11,24 @@ import java.util.stream.IntStream;
 
 /** Evaluates the typed form by a {@link Program} over integers, made once for each kind of step. */
 record CompiledEvaluator(long runsBeforeBytecode) implements Evaluator {
-/** Generating a method takes about as long as these runs, and a small input needs none. */
-static final CompiledEvaluator USUAL = new CompiledEvaluator(2000);
+  /** Generating a method takes about as long as these runs, and a small input needs none. */
+  static final CompiledEvaluator USUAL = new CompiledEvaluator(2000);
 
-static final CompiledEvaluator CLOSURES = new CompiledEvaluator(Long.MAX_VALUE);
-static final CompiledEvaluator BYTECODE = new CompiledEvaluator(0);
-
+  static final CompiledEvaluator CLOSURES = new CompiledEvaluator(Long.MAX_VALUE);
+  static final CompiledEvaluator BYTECODE = new CompiledEvaluator(0);
 
   @Override
   public Tests tests(Expr.Call whole, List<Expr.Call> parts, List<Layout> layouts) {
     Inliner inliner = new Inliner(layouts);
     List<Formula> formulas = parts.stream().map(inliner::predicate).toList();
-    var program = new Program(formulas, parts.stream().map(Expr.Call::name).toList(), runsBeforeBytecode);
-return (arguments, results) -> { long[] values = program.run(arguments);
-for (int i = 0; i < values.length; i++) { results[i] = values[i] == 1 ? Truth.TRUE : values[i] == 0 ? Truth.FALSE : Truth.UNKNOWN; } };
+    var program =
+        new Program(formulas, parts.stream().map(Expr.Call::name).toList(), runsBeforeBytecode);
+    return (arguments, results) -> {
+      long[] values = program.run(arguments);
+      for (int i = 0; i < values.length; i++) {
+        results[i] = values[i] == 1 ? Truth.TRUE : values[i] == 0 ? Truth.FALSE : Truth.UNKNOWN;
+      }
+    };
   }
 
   @Override
@@ -47,10 +50,20 @@ for (int i = 0; i < values.length; i++) { results[i] = values[i] == 1 ? Truth.TR
         IntStream.range(0, formulas.size())
             .filter(slot -> !copies(formulas.get(slot), base, slot))
             .toArray();
-    if (base >= 0 && changed.length == 0) { return arguments -> arguments[base]; }
-var program = new Program(IntStream.of(changed).mapToObj(formulas::get).toList(), Collections.nCopies(changed.length, use.name()), runsBeforeBytecode);
-return arguments -> { long[] changes = program.run(arguments);
-      int[] values = base < 0 ? new int[changed.length] : Arrays.copyOf(arguments[base].values, formulas.size());
+    if (base >= 0 && changed.length == 0) {
+      return arguments -> arguments[base];
+    }
+    var program =
+        new Program(
+            IntStream.of(changed).mapToObj(formulas::get).toList(),
+            Collections.nCopies(changed.length, use.name()),
+            runsBeforeBytecode);
+    return arguments -> {
+      long[] changes = program.run(arguments);
+      int[] values =
+          base < 0
+              ? new int[changed.length]
+              : Arrays.copyOf(arguments[base].values, formulas.size());
       long missing = base < 0 ? 0 : arguments[base].missing;
       for (int i = 0; i < changed.length; i++) {
         long value = changes[i];
@@ -81,6 +94,4 @@ return arguments -> { long[] changes = program.run(arguments);
           }
         });
   }
-
-  
 }

@@ -72,6 +72,12 @@ public final class Fields {
     return holds(slot, Layout.Kind.NUMBER) ? OptionalInt.of(values[slot]) : OptionalInt.empty();
   }
 
+  /** Like {@link #number(String)}, with a stand-in for an unknown one. */
+  public int number(String name, int otherwise) {
+    int slot = layout.slot(name);
+    return holds(slot, Layout.Kind.NUMBER) ? values[slot] : otherwise;
+  }
+
   /** Returns a string, or the empty one if it is not known. */
   public String text(String name) {
     int slot = layout.slot(name);

@@ -2,8 +2,8 @@ package io.github.smbdirect.internal.tla;
 
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,12 +63,21 @@ final class Formula implements Inliner.Value {
     return operation == other;
   }
 
-/** Tells whether computing this again costs no more than remembering it. */
-boolean isShallow() { return operands.stream().allMatch(operand -> operand.operands.isEmpty()); }
+  /** Tells whether computing this again costs no more than remembering it. */
+  boolean isShallow() {
+    return operands.stream().allMatch(operand -> operand.operands.isEmpty());
+  }
 
-/** Counts how often each part of some formulas is used. */
-static Map<Formula, Integer> uses(Collection<Formula> roots) {
-Map<Formula, Integer> uses = new HashMap<>(); roots.forEach(root -> root.count(uses)); return uses; }
+  /** Counts how often each part of some formulas is used. */
+  static Map<Formula, Integer> uses(Collection<Formula> roots) {
+    Map<Formula, Integer> uses = new HashMap<>();
+    roots.forEach(root -> root.count(uses));
+    return uses;
+  }
 
-private void count(Map<Formula, Integer> uses) { if (uses.merge(this, 1, Integer::sum) == 1) { operands.forEach(operand -> operand.count(uses)); } }
+  private void count(Map<Formula, Integer> uses) {
+    if (uses.merge(this, 1, Integer::sum) == 1) {
+      operands.forEach(operand -> operand.count(uses));
+    }
+  }
 }

@@ -13,6 +13,11 @@ import java.util.function.Supplier;
 public record Judgement(List<Breach> broken, List<Rule> undecided) {
   static final Judgement CLEAN = new Judgement(List.of(), List.of());
 
+  /** Tells whether every rule is known to hold. */
+  public boolean clean() {
+    return broken.isEmpty() && undecided.isEmpty();
+  }
+
   /**
    * A rule that fails.
    *

@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.tla;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Where each value of a record lies in an array of integers. The fields of a nested record are
@@ -19,7 +20,7 @@ final class Layout {
   private static final int MAX_SLOTS = Long.SIZE;
 
   private static final Map<List<Object>, Layout> ALL = new ConcurrentHashMap<>();
-private static final AtomicInteger COUNT = new AtomicInteger();
+  private static final AtomicInteger COUNT = new AtomicInteger();
 
   /**
    * What an integer stands for. A truth value is 0 or 1, and a string its number in {@link Words}.
@@ -31,9 +32,9 @@ private static final AtomicInteger COUNT = new AtomicInteger();
   }
 
   /** Counts the layouts from 0. */
-final int number = COUNT.getAndIncrement();
+  final int number = COUNT.getAndIncrement();
 
-final List<String> names;
+  final List<String> names;
   final Kind[] kinds;
   final List<String> outerNames;
 
@@ -42,12 +43,20 @@ final List<String> names;
 
   private final Map<String, Integer> slots = new HashMap<>();
 
+  /** Slots by the low bits of their names' hashes. Of names that collide, one is here. */
+  private final byte[] guesses = new byte[256];
+
+  private final String[] interned;
+
   private Layout(List<String> names, List<Kind> kinds, String step) {
     this.names = names;
     this.kinds = kinds.toArray(Kind[]::new);
     this.step = step;
     names.forEach(name -> slots.put(name, slots.size()));
     outerNames = namesUnder("");
+    interned = names.toArray(String[]::new);
+    Arrays.fill(guesses, (byte) -1);
+    slots.forEach((name, slot) -> guesses[name.hashCode() & 255] = slot.byteValue());
   }
 
   static Layout of(Map<String, Kind> fields, String step) {
@@ -62,9 +71,10 @@ final List<String> names;
   }
 
   /** Returns a field's position, or -1. */
+  @SuppressWarnings("ReferenceEquality") // A short cut for literals, which are interned.
   int slot(String name) {
-    Integer slot = slots.get(name);
-return slot == null ? -1 : slot;
+    int guess = guesses[name.hashCode() & 255];
+    return guess < 0 || interned[guess] == name ? guess : slots.getOrDefault(name, -1);
   }
 
   /**

@@ -28,6 +28,7 @@ public final class Specification {
   private final Map<String, FieldNames> changes = new HashMap<>();
   private final Map<String, Fields> initialStates = new HashMap<>();
   private final Set<String> unsigned = new HashSet<>();
+  private final Evaluator.Truth[] truth = new Evaluator.Truth[1];
   private final Prepared<Panel> panels = new Prepared<>(this::panel);
   private final Prepared<Evaluator.Tests> predicates;
   private final Prepared<Evaluator.Transform> transforms;
@@ -63,7 +64,10 @@ public final class Specification {
         switch (engine) {
           case COMPILED -> CompiledEvaluator.USUAL;
           case TLC -> new ReferenceEvaluator(parsed.tlc);
-          case BOTH -> new CrossCheck(new CrossCheck(new ReferenceEvaluator(parsed.tlc), CompiledEvaluator.CLOSURES), CompiledEvaluator.BYTECODE);
+          case BOTH ->
+              new CrossCheck(
+                  new CrossCheck(new ReferenceEvaluator(parsed.tlc), CompiledEvaluator.CLOSURES),
+                  CompiledEvaluator.BYTECODE);
         };
     var spec = new Specification(parsed, evaluator);
     // So that a fault in an edited copy shows at once, and not at some late step.
@@ -154,9 +158,9 @@ public final class Specification {
 
   /** Tells whether a predicate is known to hold. */
   public boolean holds(String operator, Fields... arguments) {
-    Evaluator.Truth[] result = new Evaluator.Truth[1];
-    predicates.get(operator, arguments).run(arguments, result);
-    return result[0] == Evaluator.Truth.TRUE;
+
+    predicates.get(operator, arguments).run(arguments, truth);
+    return truth[0] == Evaluator.Truth.TRUE;
   }
 
   /** Returns the fields of an end's state that the named step may change. */

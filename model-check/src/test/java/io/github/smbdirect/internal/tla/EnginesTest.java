@@ -19,8 +19,10 @@ class EnginesTest {
   private static final String ERROR = "an error";
   private static final Specification TLC = Specification.bundled(RuleEngine.TLC);
   private static final Specification COMPILED = Specification.bundled();
-private static final Specification CLOSURES = new Specification(new StoredDefinitions(), CompiledEvaluator.CLOSURES);
-private static final Specification BYTECODE = new Specification(new StoredDefinitions(), CompiledEvaluator.BYTECODE);
+  private static final Specification CLOSURES =
+      new Specification(new StoredDefinitions(), CompiledEvaluator.CLOSURES);
+  private static final Specification BYTECODE =
+      new Specification(new StoredDefinitions(), CompiledEvaluator.BYTECODE);
 
   /** Returns all that an engine says of a random step, which the seed decides. */
   private static List<Object> opinions(Specification spec, long seed, boolean whole) {
@@ -74,7 +76,7 @@ private static final Specification BYTECODE = new Specification(new StoredDefini
   @Property(tries = 2000, seed = "1")
   void whereTlcHasAnAnswerTheCompiledRulesHaveTheSame(@ForAll long seed, @ForAll boolean whole) {
     List<Object> compiled = opinions(CLOSURES, seed, whole);
-assertThat(opinions(BYTECODE, seed, whole)).isEqualTo(compiled);
+    assertThat(opinions(BYTECODE, seed, whole)).isEqualTo(compiled);
     List<Object> reference = opinions(TLC, seed, whole);
 
     assertThat(Collections.frequency(reference, ERROR)).as("TLC's failures").isLessThan(3);

@@ -1,11 +1,11 @@
 package io.github.smbdirect.internal.capture;
 
-import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.file.CaptureFile;
 import io.github.smbdirect.internal.capture.file.Damage;
 import io.github.smbdirect.internal.capture.flow.Backlog;
 import io.github.smbdirect.internal.capture.flow.Reading;
 import io.github.smbdirect.internal.capture.iwarp.TcpFlows;
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.net.Dissector;
 import io.github.smbdirect.internal.capture.roce.RoceFlows;
 import io.github.smbdirect.internal.input.Source;

@@ -134,9 +134,11 @@ public final class Source implements AutoCloseable {
   }
 
   /** Returns the content as text: UTF-8 or UTF-16, without a byte-order mark. */
-  public Reader text() throws IOException { return text(stream); }
+  public Reader text() throws IOException {
+    return text(stream);
+  }
 
-Reader text(InputStream content) throws IOException {
+  Reader text(InputStream content) throws IOException {
     BufferedReader reader = new BufferedReader(new InputStreamReader(content, charset()));
     reader.mark(1);
     if (reader.read() != '\uFEFF') {

@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Rule;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class Findings {
   private final Map<Key, Tally> tallies = new LinkedHashMap<>();
   private final Set<String> notJudged = new LinkedHashSet<>();
 
-  private List<Rule> lastUndecided = List.of();
+  private final List<List<Rule>> lastUndecided = new ArrayList<>(List.of(List.of(), List.of()));
 
   private final Timeline timeline;
 
@@ -50,7 +51,19 @@ public final class Findings {
    * Notes a judgement on a step of {@code side}. {@code context} is asked only for a first case.
    */
   public void add(Judgement judgement, Side side, Place place, Supplier<Table> context) {
-    for (Judgement.Breach breach : judgement.broken()) {
+    if (!judgement.broken().isEmpty()) {
+      tally(judgement.broken(), side, place, context);
+    }
+    List<Rule> undecided = judgement.undecided();
+    // The engine gives the same list again and again, and comparing identities is quick.
+    if (!undecided.isEmpty() && !undecided.equals(lastUndecided.set(side.ordinal(), undecided))) {
+      undecided.forEach(rule -> notJudged.add(rule.name()));
+    }
+  }
+
+  private void tally(
+      List<Judgement.Breach> broken, Side side, Place place, Supplier<Table> context) {
+    for (Judgement.Breach breach : broken) {
       tallies.computeIfAbsent(
               new Key(breach.rule().name(), side),
               _ ->
@@ -67,11 +80,6 @@ public final class Findings {
       if (breach.rule().level() != Rule.Level.SHOULD) {
         timeline.broken(side, breach);
       }
-    }
-    // The engine gives the same list again and again, and comparing identities is quick.
-    if (!judgement.undecided().isEmpty() && !judgement.undecided().equals(lastUndecided)) {
-      lastUndecided = judgement.undecided();
-      lastUndecided.forEach(rule -> notJudged.add(rule.name()));
     }
   }
 

@@ -66,8 +66,8 @@ public final class Traffic {
       return;
     }
     Flow flow = flow(side);
-    long length = Integer.toUnsignedLong(step.number("dataLength").orElse(0));
-    int grant = step.number("creditsGranted").orElse(0);
+    long length = Integer.toUnsignedLong(step.number("dataLength", 0));
+    int grant = step.number("creditsGranted", 0);
     flow.messages++;
     flow.bytes += length;
     flow.empty += length == 0 ? 1 : 0;

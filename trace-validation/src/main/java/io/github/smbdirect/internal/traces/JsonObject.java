@@ -28,13 +28,26 @@ final class JsonObject {
   private long line;
 
   /** A value that a member had, for giving it again in later objects. */
-  static final class Fixed { private final Member member; private final Type type; private final long number; private final String text;
+  static final class Fixed {
+    private final Member member;
+    private final Type type;
+    private final long number;
+    private final String text;
 
-  private Fixed(Member member) { this.member = member; type = member.type; number = member.number;
-  // One object for each word makes comparing them quick.
-  text = member.text.intern(); }
+    private Fixed(Member member) {
+      this.member = member;
+      type = member.type;
+      number = member.number;
+      // One object for each word makes comparing them quick.
+      text = member.text.intern();
+    }
 
-  void restore() { member.restore(number); member.type = type; member.text = text; } }
+    void restore() {
+      member.restore(number);
+      member.type = type;
+      member.text = text;
+    }
+  }
 
   /** One key, with whatever value it has in the latest object. */
   final class Member {
@@ -111,11 +124,16 @@ final class JsonObject {
     }
 
     /** Adds it to the latest object, with a number. */
-  void restore(long value) { seenIn = generation; set(value); }
+    void restore(long value) {
+      seenIn = generation;
+      set(value);
+    }
 
-  Fixed fixed() { return new Fixed(this); }
+    Fixed fixed() {
+      return new Fixed(this);
+    }
 
-  /** Gives it a value of a type that no field of a trace has. */
+    /** Gives it a value of a type that no field of a trace has. */
     void setOther() {
       type = Type.OTHER;
     }

@@ -1,7 +1,5 @@
 package io.github.smbdirect.internal.traces;
 
-import java.util.ArrayList;
-import java.util.List;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,6 +10,8 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the objects of a file, also one that a tool has indented or wrapped in an array. */
@@ -96,8 +96,13 @@ final class JsonStream {
   }
 
   private void readObject(@Nullable JsonToken first, long line) throws IOException, Damage {
-    if (first != JsonToken.START_OBJECT) { throw new Damage(line, "expected a JSON object"); }
-    object.begin(line); keys = 0; readMembers(""); }
+    if (first != JsonToken.START_OBJECT) {
+      throw new Damage(line, "expected a JSON object");
+    }
+    object.begin(line);
+    keys = 0;
+    readMembers("");
+  }
 
   private void readMembers(String prefix) throws IOException, Damage {
     JsonObject.Member member = null;
@@ -107,11 +112,22 @@ final class JsonStream {
       }
       member = object.add(prefix.isEmpty() ? name : prefix + name, member);
       JsonToken token = parser.nextToken();
-  boolean number = token == JsonToken.VALUE_NUMBER_INT && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
-  if (values != null) { int offset = (int) parser.currentTokenLocation().getCharOffset();
-   values.add(new Value(member.key(), offset, number ? parser.getTextLength() : 0)); }
-  switch (token) { case VALUE_NUMBER_INT -> { if (number) { member.set(parser.getLongValue()); } else { member.setOther(); } }
-  case VALUE_TRUE, VALUE_FALSE -> member.set(parser.getBooleanValue());
+      boolean number =
+          token == JsonToken.VALUE_NUMBER_INT
+              && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
+      if (values != null) {
+        int offset = (int) parser.currentTokenLocation().getCharOffset();
+        values.add(new Value(member.key(), offset, number ? parser.getTextLength() : 0));
+      }
+      switch (token) {
+        case VALUE_NUMBER_INT -> {
+          if (number) {
+            member.set(parser.getLongValue());
+          } else {
+            member.setOther();
+          }
+        }
+        case VALUE_TRUE, VALUE_FALSE -> member.set(parser.getBooleanValue());
         case VALUE_STRING -> member.set(parser.getText());
         case VALUE_NULL -> {}
         case START_OBJECT -> {

@@ -39,16 +39,19 @@ final class LinePatterns {
         int length = piece.text.length;
         if (length <= limit - at
             && bytes[at + length - 2] == piece.text[length - 2]
-            && Arrays.equals(bytes, at, at + length, piece.text, 0, length) && (piece.ending != null || startsNumber(bytes[at + length]))) {
+            && Arrays.equals(bytes, at, at + length, piece.text, 0, length)
+            && (piece.ending != null || startsNumber(bytes[at + length]))) {
           return piece;
         }
       }
       return null;
     }
 
-    private static boolean startsNumber(byte first) { return first == '-' || (first >= '0' && first <= '9'); }
+    private static boolean startsNumber(byte first) {
+      return first == '-' || (first >= '0' && first <= '9');
+    }
 
-Piece followedBy(byte[] text) {
+    Piece followedBy(byte[] text) {
       for (Piece piece : next) {
         if (Arrays.equals(piece.text, text)) {
           return piece;

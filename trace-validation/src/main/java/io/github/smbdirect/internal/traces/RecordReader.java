@@ -1,22 +1,30 @@
 package io.github.smbdirect.internal.traces;
 
-import org.jspecify.annotations.Nullable;
 import io.github.smbdirect.internal.tla.FieldType;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Shape;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one shape from a trace's objects. */
 final class RecordReader {
   private static final int MAX_WORDS = 256;
   private static final int MAX_WORD_LENGTH = 64;
 
-  private static final class Field { final JsonObject.Member member; final FieldType type; final int slot;
+  private static final class Field {
+    final JsonObject.Member member;
+    final FieldType type;
+    final int slot;
 
-  /** The string that it had last, which has been counted. */
-  @Nullable String word;
+    /** The string that it had last, which has been counted. */
+    @Nullable String word;
 
-  Field(JsonObject.Member member, FieldType type, int slot) { this.member = member; this.type = type; this.slot = slot; } }
+    Field(JsonObject.Member member, FieldType type, int slot) {
+      this.member = member;
+      this.type = type;
+      this.slot = slot;
+    }
+  }
 
   private final Shape shape;
   private final JsonObject object;
@@ -59,11 +67,19 @@ final class RecordReader {
   }
 
   /** The engines never forget a string, so their number is bounded. */
-  private String word(Field field) throws Damage { JsonObject.Member member = field.member; String word = member.text(); if (word.equals(field.word)) { return word; }
+  private String word(Field field) throws Damage {
+    JsonObject.Member member = field.member;
+    String word = member.text();
+    if (word.equals(field.word)) {
+      return word;
+    }
     if (word.length() > MAX_WORD_LENGTH || (words.add(word) && words.size() > MAX_WORDS)) {
       throw new Damage(
           object.line(),
           "\"%s\" must be one of at most %d words of at most %d characters"
-              .formatted(member.key(), MAX_WORDS, MAX_WORD_LENGTH)); } field.word = word; return word;
+              .formatted(member.key(), MAX_WORDS, MAX_WORD_LENGTH));
+    }
+    field.word = word;
+    return word;
   }
 }

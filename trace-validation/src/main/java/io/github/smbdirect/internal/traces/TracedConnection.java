@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,8 @@ final class TracedConnection {
   }
 
   ConnectionReport judge() {
-    for (Lane lane = choose(); lane != null; lane = choose()) {
+    Lane[] ends = lanes.values().toArray(Lane[]::new);
+    for (Lane lane = choose(ends); lane != null; lane = choose(ends)) {
       advance(lane);
     }
     Map<Side, Long> messages = new EnumMap<>(Side.class);
@@ -93,9 +95,9 @@ final class TracedConnection {
   }
 
   /** Prefers the end with more messages to handle, and then one that waits for none. */
-  private @Nullable Lane choose() {
+  private @Nullable Lane choose(Lane[] ends) {
     Lane best = null;
-    for (Lane lane : lanes.values()) {
+    for (Lane lane : ends) {
       TraceStep next = lane.end.next();
       if (next != null
           && (best == null
@@ -118,7 +120,7 @@ final class TracedConnection {
     Fields step = line.step();
     Side side = lane.end.side();
     Lane peer = lanes.get(side.peer());
-    List<Judgement> byPeer = List.of();
+    Judgement byPeer = null;
     if (spec.holds("IsSend", step)) {
       lane.sends++;
       traffic.message(side, step, line.nanos());
@@ -136,9 +138,10 @@ final class TracedConnection {
     }
     lane.end.advance(byPeer);
     traffic.state(side, lane.end.state(), line.nanos());
-    step.number("inboundReads")
-        .ifPresent(
-            inbound -> traffic.readDepths(side, inbound, step.number("outboundReads").orElse(0)));
+    OptionalInt inbound = step.number("inboundReads");
+    if (inbound.isPresent()) {
+      traffic.readDepths(side, inbound.getAsInt(), step.number("outboundReads", 0));
+    }
   }
 
   private void send(Fields step, Lane peer) {
@@ -154,11 +157,11 @@ final class TracedConnection {
     }
   }
 
-  private List<Judgement> arrive(Fields step, Lane lane, Lane peer) {
+  private @Nullable Judgement arrive(Fields step, Lane lane, Lane peer) {
     Fields sent = lane.inbound.poll();
     if (sent == null && peer.end.next() == null && !peer.end.whole()) {
       // The Send may be in the part of the peer's trace that is lost.
-      return List.of();
+      return null;
     }
     Judgement judgement =
         sent == null
@@ -168,7 +171,7 @@ final class TracedConnection {
       // Once the two are out of step, every later message would differ too.
       stopComparing();
     }
-    return List.of(judgement);
+    return judgement;
   }
 
   private void stopComparing() {

@@ -52,7 +52,8 @@ final class TracedEnd {
   private final Findings findings;
   private final Timeline timeline;
   private final Recent<Taken> recent = new Recent<>();
-  private final Map<String, Long> actions = new HashMap<>();
+  private final Map<String, long[]> actions = new HashMap<>();
+  private final List<Judgement> judgements = new ArrayList<>();
   private final List<Observation> observations = new ArrayList<>();
   private Fields state;
   private @Nullable Fields policy;
@@ -103,7 +104,9 @@ final class TracedEnd {
   }
 
   Map<String, Long> actions() {
-    return actions;
+    Map<String, Long> counts = new HashMap<>();
+    actions.forEach((name, count) -> counts.put(name, count[0]));
+    return counts;
   }
 
   List<Observation> observations() {
@@ -111,21 +114,25 @@ final class TracedEnd {
   }
 
   /** Judges the next step, along with what the other end's trace says of it, and applies it. */
-  void advance(List<Judgement> byPeer) {
+  void advance(@Nullable Judgement byPeer) {
     TraceStep line = Objects.requireNonNull(next);
-    List<Judgement> judgements = new ArrayList<>();
+    judgements.clear();
     try {
-      judgements.add(spec.judge("Allowed", state, line.step()));
-      judgements.addAll(byPeer);
+      note(spec.judge("Allowed", state, line.step()));
+      if (byPeer != null) {
+        note(byPeer);
+      }
       if (policy != null) {
-        judgements.add(spec.judge("ReferenceAllowed", state, policy, line.step()));
+        note(spec.judge("ReferenceAllowed", state, policy, line.step()));
         policy = spec.apply("ReferenceEffect", state, policy, line.step());
-        judgements.add(spec.judge("ReferenceLedgerAgrees", policy, line.ledger()));
+        note(spec.judge("ReferenceLedgerAgrees", policy, line.ledger()));
       }
       state = spec.apply("Effect", state, line.step());
+      Judgement counters = spec.judge("LedgerAgrees", state, line.ledger());
       // Counters that a foreign trace leaves out are not missing evidence.
-      judgements.add(
-          new Judgement(spec.judge("LedgerAgrees", state, line.ledger()).broken(), List.of()));
+      if (!counters.broken().isEmpty()) {
+        note(new Judgement(counters.broken(), List.of()));
+      }
     } catch (SpecException e) {
       next = null;
       observations.add(
@@ -144,11 +151,19 @@ final class TracedEnd {
     if (timeline.kept()) {
       draw(line);
     }
-    actions.merge(line.name(), 1L, Long::sum);
-    judgements.forEach(judgement -> findings.add(judgement, side(), line.place(), this::context));
+    actions.computeIfAbsent(line.name(), _ -> new long[1])[0]++;
+    for (int i = 0; i < judgements.size(); i++) {
+      findings.add(judgements.get(i), side(), line.place(), this::context);
+    }
     noteFailure(line);
     if (next != null) {
       readAhead();
+    }
+  }
+
+  private void note(Judgement judgement) {
+    if (!judgement.clean()) {
+      judgements.add(judgement);
     }
   }
 
@@ -198,7 +213,7 @@ final class TracedEnd {
   }
 
   private String inTrain() {
-    int unsent = state.number("sendRemaining").orElse(0);
+    int unsent = state.number("sendRemaining", 0);
     return unsent == 0
         ? ""
         : ", in mid-train with " + Text.count(Integer.toUnsignedLong(unsent), "byte") + " unsent";

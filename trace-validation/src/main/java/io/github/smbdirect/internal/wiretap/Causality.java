@@ -4,8 +4,7 @@ import io.github.smbdirect.internal.rdma.RdmaEvent;
 import io.github.smbdirect.internal.report.Side;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.List;
 
 /**
  * Decides how much a side may have known when it acted, which is all that can convict it.
@@ -18,7 +17,9 @@ final class Causality {
   private static final int MAX_WAITING = 1 << 15;
 
   private final Ledger ledger;
-  private final Map<Side, Lane> lanes = new EnumMap<>(Side.class);
+  private final Lane initiator = new Lane();
+  private final Lane listener = new Lane();
+  private final List<Lane> lanes = List.of(initiator, listener);
   private boolean inOrder = true;
 
   private static final class Lane {
@@ -39,7 +40,7 @@ final class Causality {
   }
 
   private Lane lane(Side side) {
-    return lanes.computeIfAbsent(side, _ -> new Lane());
+    return side == Side.INITIATOR ? initiator : listener;
   }
 
   void accept(Seen seen) {
@@ -48,7 +49,9 @@ final class Causality {
     if (seen instanceof Seen.Transport(_, RdmaEvent.Acknowledged ack)) {
       peer.acknowledged = true;
       release(peer, inOrder ? peer.acts : ack.count());
-    } else if (seen.is(RdmaEvent.OutOfOrder.class)) {
+      return;
+    }
+    if (seen.is(RdmaEvent.OutOfOrder.class)) {
       inOrder = false;
     }
     if (seen.isAct() || seen.is(RdmaEvent.Gap.class)) {
@@ -74,11 +77,16 @@ final class Causality {
 
   /** Tells whether some side's acts could not be placed among its peer's at all. */
   boolean unchecked() {
-    return lanes.values().stream().allMatch(lane -> lane.acts > 0)
-        && lanes.values().stream().anyMatch(lane -> lane.acts > 1 && !lane.acknowledged);
+    return lanes.stream().allMatch(lane -> lane.acts > 0)
+        && lanes.stream().anyMatch(lane -> lane.acts > 1 && !lane.acknowledged);
   }
 
+  int held() {
+    return initiator.waiting.size() + listener.waiting.size();
+  }
+
+  /** Judges all that waits. */
   void end() {
-    lanes.values().forEach(lane -> release(lane, Long.MAX_VALUE));
+    lanes.forEach(lane -> release(lane, Long.MAX_VALUE));
   }
 }

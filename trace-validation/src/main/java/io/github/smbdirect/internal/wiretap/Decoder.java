@@ -16,6 +16,7 @@ final class Decoder {
   private static final int MAX_GATHERED = 256 * 1024;
 
   private static final int MAX_PIECES = 64;
+  private static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
 
   private final Specification spec;
   private final Side side;
@@ -23,6 +24,7 @@ final class Decoder {
   private final StepDecoder receivedData;
   private final List<ByteBuffer> gathered = new ArrayList<>();
   private int gatheredBytes;
+  private long heldBytes;
   private boolean first = true;
   private boolean gathering = true;
 
@@ -36,8 +38,17 @@ final class Decoder {
   /** Messages are missing, so the next may be any fragment. */
   void gap() {
     first = false;
+    shed();
+  }
+
+  /** Gives up the message under way. */
+  void shed() {
     gathering = false;
     forget();
+  }
+
+  long heldBytes() {
+    return heldBytes;
   }
 
   Seen.Message decode(RdmaEvent.Send send) {
@@ -53,13 +64,20 @@ final class Decoder {
     if (!data) {
       return new Seen.Message(side, send.frame(), kind, sent, received, Smb2.NOTHING, "");
     }
-    ByteBuffer payload = WireMessage.payload(send);
+    // Most fragments carry bulk data, which nothing reads.
+    ByteBuffer payload = gathering ? WireMessage.payload(send) : NO_PAYLOAD;
     String begins = gathering && gathered.isEmpty() ? Smb2.name(payload) : "";
     return new Seen.Message(
-        side, send.frame(), kind, sent, received, gather(sent, payload), begins);
+        side,
+        send.frame(),
+        kind,
+        sent,
+        received,
+        gather(sent, payload, send.captured().capacity()),
+        begins);
   }
 
-  private Smb2 gather(Fields step, ByteBuffer payload) {
+  private Smb2 gather(Fields step, ByteBuffer payload, int sendBytes) {
     OptionalInt length = step.number("dataLength");
     if (length.isEmpty()) {
       gap();
@@ -74,15 +92,17 @@ final class Decoder {
         ByteBuffer all = joined();
         gathered.clear();
         gathered.add(all);
+        heldBytes = gatheredBytes;
       }
       gathered.add(payload);
+      heldBytes += sendBytes;
       gatheredBytes += payload.remaining();
       gathering =
           payload.remaining() == length.getAsInt()
               && gatheredBytes < MAX_GATHERED
               && Smb2.needsMore(gathered.getFirst());
     }
-    if (step.number("remainingDataLength").orElse(0) != 0) {
+    if (step.number("remainingDataLength", 0) != 0) {
       return Smb2.NOTHING;
     }
     Smb2 message = Smb2.read(gathered.size() == 1 ? gathered.getFirst() : joined());
@@ -100,5 +120,6 @@ final class Decoder {
   private void forget() {
     gathered.clear();
     gatheredBytes = 0;
+    heldBytes = 0;
   }
 }

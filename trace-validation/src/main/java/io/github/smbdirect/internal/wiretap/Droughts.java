@@ -41,13 +41,13 @@ final class Droughts {
     Drought drought = justEnded.get(side);
     if (drought != null
         && now.nanos() - drought.probe().nanos() < AT_ONCE_NANOS
-        && message.sent().number("dataLength").orElse(0) != 0) {
+        && message.sent().number("dataLength", 0) != 0) {
       firstStalls.computeIfAbsent(side, _ -> describe(side, drought));
     }
     Frame peers = latest.get(side.peer());
     if (peers != null
         && now.nanos() - peers.nanos() >= LONG_NANOS
-        && sender.number("receiveCredits").orElse(1) == 0
+        && sender.number("receiveCredits", 1) == 0
         && isGrantingProbe(message.sent())) {
       justEnded.put(side.peer(), new Drought(peers, now));
     }
@@ -55,8 +55,8 @@ final class Droughts {
   }
 
   private boolean isGrantingProbe(Fields message) {
-    return message.number("dataLength").orElse(1) == 0
-        && message.number("creditsGranted").orElse(0) > 0
+    return message.number("dataLength", 1) == 0
+        && message.number("creditsGranted", 0) > 0
         && spec.holds("Probes", message);
   }
 

@@ -109,7 +109,8 @@ final class Ledger {
         if (side == Side.LISTENER) {
           offloads.fromServer(message, inOrder);
         }
-        note(seen, List.of(judgement));
+        note(seen);
+        report(seen, judgement);
       }
       case Seen.Transport(_, RdmaEvent.Access access) -> {
         Offloads.Use use = offloads.use(side, access, state(side));
@@ -118,7 +119,8 @@ final class Ledger {
           judgements.add(spec.judge("MayStartRead", state(side)));
         }
         apply(side, use.step());
-        note(seen, judgements);
+        note(seen);
+        judgements.forEach(judgement -> report(seen, judgement));
       }
       default -> {
         silent.add(side);
@@ -216,13 +218,14 @@ final class Ledger {
     forgetAcrossGaps(side);
   }
 
-  private void note(Seen seen, List<Judgement> judgements) {
+  private void note(Seen seen) {
     recent.add(row(seen));
     draw(seen);
-    for (Judgement judgement : judgements) {
-      findings.add(
-          judgement, seen.side(), Place.frame(file, seen.frame().number()), this::lastMessages);
-    }
+  }
+
+  private void report(Seen seen, Judgement judgement) {
+    findings.add(
+        judgement, seen.side(), Place.frame(file, seen.frame().number()), this::lastMessages);
   }
 
   private void draw(Seen seen) {

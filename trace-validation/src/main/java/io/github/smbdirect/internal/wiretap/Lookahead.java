@@ -5,9 +5,7 @@ import io.github.smbdirect.internal.report.Side;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -22,7 +20,8 @@ final class Lookahead {
 
   private final Consumer<Seen> next;
   private final Deque<Held> held = new ArrayDeque<>();
-  private final Map<Side, Counts> counts = new EnumMap<>(Side.class);
+  private final Counts initiator = new Counts();
+  private final Counts listener = new Counts();
 
   /**
    * An event, and how far the peer must have come for it to be let go.
@@ -44,7 +43,7 @@ final class Lookahead {
   }
 
   private Counts of(Side side) {
-    return counts.computeIfAbsent(side, _ -> new Counts());
+    return side == Side.INITIATOR ? initiator : listener;
   }
 
   void accept(Seen seen) {
@@ -64,6 +63,10 @@ final class Lookahead {
     while (!held.isEmpty() && (settled(held.getFirst()) || held.size() > MAX_HELD)) {
       next.accept(held.removeFirst().seen());
     }
+  }
+
+  int held() {
+    return held.size();
   }
 
   private boolean settled(Held event) {

@@ -66,7 +66,22 @@ final class Offloads {
     unserved.clear();
   }
 
+  int held() {
+    return offerCount + unserved.size();
+  }
+
+  /** Drops all that was offered, as if it had not been recorded. */
+  void forget() {
+    offers.clear();
+    offerCount = 0;
+    clientMissed();
+    serverMissed();
+  }
+
   void fromClient(Seen.Message message) {
+    if (message.smb2().saysNothing()) {
+      return;
+    }
     unreadable |= !message.smb2().whole();
     allOffersSeen &= message.smb2().whole();
     for (Smb2.Command command : message.smb2().commands()) {
@@ -111,10 +126,15 @@ final class Offloads {
 
   /** Out of order, an invalidation might meet a later offer of the same token, and is left out. */
   void fromServer(Seen.Message message, boolean inOrder) {
-    if (inOrder && message.sent().get("invalidate").equals(Datum.TRUE)) {
+    if (inOrder
+        && message.sent().get("invalidate") instanceof Datum.Bool(boolean invalidates)
+        && invalidates) {
       offers
-          .getOrDefault(message.sent().number("token").orElse(0), new ArrayDeque<>(0))
+          .getOrDefault(message.sent().number("token", 0), new ArrayDeque<>(0))
           .forEach(offer -> offer.invalidated = true);
+    }
+    if (message.smb2().saysNothing()) {
+      return;
     }
     for (Smb2.Command response : message.smb2().commands()) {
       unserved.remove(response.messageId());

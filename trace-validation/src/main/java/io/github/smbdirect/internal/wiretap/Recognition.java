@@ -69,6 +69,10 @@ final class Recognition {
         && is(sends.get(response), WireMessage.RESPONSE);
   }
 
+  long heldBytes() {
+    return bytes + (long) events.size() * TappedConnection.EVENT_BYTES;
+  }
+
   boolean hasSends() {
     return !sends.isEmpty();
   }

@@ -63,6 +63,10 @@ record Smb2(List<Command> commands, boolean whole) {
   /** A Buffer Descriptor V1. */
   record Descriptor(long address, int token, long length) {}
 
+  boolean saysNothing() {
+    return whole && commands.isEmpty();
+  }
+
   /** Tells who sent a message that starts with these bytes, if they are an SMB2 header. */
   static Optional<Side> sender(ByteBuffer start) {
     return start.limit() >= 20 && start.getInt(0) == SMB2_MAGIC && start.getChar(4) == HEADER

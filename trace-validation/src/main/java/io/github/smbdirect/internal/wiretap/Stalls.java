@@ -36,12 +36,12 @@ final class Stalls {
 
   /** Returns the bytes that a side's train still owes, or 0 if that is unknown. */
   static long unsent(Fields state) {
-    return Integer.toUnsignedLong(state.number("sendRemaining").orElse(0));
+    return Integer.toUnsignedLong(state.number("sendRemaining", 0));
   }
 
   private boolean outOfCredit(Side side) {
     Fields state = ledger.state(side);
-    return state.text("phase").equals("NEGOTIATED") && state.number("sendCredits").orElse(1) <= 0;
+    return state.text("phase").equals("NEGOTIATED") && state.number("sendCredits", 1) <= 0;
   }
 
   /** Describes the sides that cannot go on for want of credit, or gives the empty string. */
@@ -145,8 +145,7 @@ final class Stalls {
     int receives = ledger.traffic.mostCredits(side);
     long room =
         receives
-            * (Integer.toUnsignedLong(state.number("maxSendSize").orElse(0))
-                - WireMessage.USUAL_OFFSET);
+            * (Integer.toUnsignedLong(state.number("maxSendSize", 0)) - WireMessage.USUAL_OFFSET);
     // A receiver that has let a train come much further than that does not hold its buffers.
     long sent = length - unsent(state);
     if (!outOfCredit(side)
@@ -163,8 +162,7 @@ final class Stalls {
                 .formatted(
                     side.peer(),
                     Text.count(
-                        Integer.toUnsignedLong(state.number("maxFragmentedSendSize").orElse(0)),
-                        "byte"),
+                        Integer.toUnsignedLong(state.number("maxFragmentedSendSize", 0)), "byte"),
                     Text.count(receives, "receive"),
                     Text.count(room, "byte"),
                     side,

@@ -6,14 +6,14 @@ import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Shape;
 import io.github.smbdirect.internal.tla.Specification;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
 
 /** Reads Sends as one kind of step. The specification's types say how wide each field is. */
 final class StepDecoder {
   private final Shape shape;
   private final int[] slots;
-  private final boolean[] narrow;
+  private final int[] widths;
+  private final byte[] header;
   private final boolean data;
   private final int length;
   private final int invalidate;
@@ -23,11 +23,12 @@ final class StepDecoder {
     shape = spec.stepShape(step);
     List<String> fields = message.fields();
     slots = new int[fields.size()];
-    narrow = new boolean[fields.size()];
+    widths = new int[fields.size()];
     for (int i = 0; i < slots.length; i++) {
       slots[i] = shape.slot(fields.get(i));
-      narrow[i] = shape.types().get(fields.get(i)) == FieldType.U16;
+      widths[i] = shape.types().get(fields.get(i)) == FieldType.U16 ? Short.BYTES : Integer.BYTES;
     }
+    header = new byte[slots.length * Integer.BYTES];
     data = message == WireMessage.DATA;
     length = shape.slot("length");
     invalidate = data ? shape.slot("invalidate") : -1;
@@ -37,11 +38,12 @@ final class StepDecoder {
   /** Fields beyond the recorded bytes are unknown. */
   Fields decode(RdmaEvent.Send send) {
     Shape.Builder builder = shape.builder().set(length, send.length());
-    ByteBuffer bytes = send.captured().duplicate().order(ByteOrder.LITTLE_ENDIAN);
-    for (int i = 0;
-        i < slots.length && bytes.remaining() >= (narrow[i] ? Short.BYTES : Integer.BYTES);
-        i++) {
-      builder.set(slots[i], narrow[i] ? bytes.getChar() : bytes.getInt());
+    ByteBuffer bytes = send.captured();
+    int recorded = Math.min(bytes.remaining(), header.length);
+    bytes.get(bytes.position(), header, 0, recorded);
+    int at = 0;
+    for (int i = 0; i < slots.length && at + widths[i] <= recorded; at += widths[i++]) {
+      builder.set(slots[i], littleEndian(at, widths[i]));
     }
     if (data) {
       builder
@@ -49,5 +51,10 @@ final class StepDecoder {
           .set(token, send.invalidated().orElse(0));
     }
     return builder.build();
+  }
+
+  private int littleEndian(int at, int width) {
+    int low = (header[at] & 255) | (header[at + 1] & 255) << 8;
+    return width == Short.BYTES ? low : low | (header[at + 2] & 255) << 16 | header[at + 3] << 24;
   }
 }

@@ -13,18 +13,21 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One SMB Direct connection of a capture: decodes its events, has them judged, and reports. */
 final class TappedConnection {
+  /** Roughly what the objects of one decoded event take. */
+  static final int EVENT_BYTES = 320;
+
   private final RdmaSink.Route route;
   private final boolean swapped;
   private final boolean rolesGuessed;
-  private final Map<Side, Decoder> decoders = new EnumMap<>(Side.class);
-  private final Map<Side, Long> messages = new EnumMap<>(Side.class);
+  private final Decoder fromInitiator;
+  private final Decoder fromListener;
+  private final long[] sends = new long[2];
   private final Incidents incidents = new Incidents();
   private final Trains trains;
   private final Ledger ledger;
@@ -42,7 +45,8 @@ final class TappedConnection {
     this.route = route;
     this.swapped = swapped.orElse(false);
     rolesGuessed = swapped.isEmpty();
-    Stream.of(Side.values()).forEach(side -> decoders.put(side, new Decoder(spec, side)));
+    fromInitiator = new Decoder(spec, Side.INITIATOR);
+    fromListener = new Decoder(spec, Side.LISTENER);
     trains = new Trains(keepMessages);
     ledger = new Ledger(spec, file, timeline);
     causality = new Causality(ledger, route.transport().equals("iWARP"));
@@ -56,7 +60,7 @@ final class TappedConnection {
         event instanceof RdmaEvent.Send send
             ? message(side, send)
             : new Seen.Transport(side, event);
-    if (seen instanceof Seen.Transport transport) {
+    if (seen instanceof Seen.Transport transport && !(event instanceof RdmaEvent.Acknowledged)) {
       incidents.accept(transport);
     }
     if (event instanceof RdmaEvent.Gap) {
@@ -66,13 +70,35 @@ final class TappedConnection {
     lookahead.accept(seen);
   }
 
+  /** Returns roughly how much memory it holds for what is undecided. */
+  long heldBytes() {
+    long events = (long) lookahead.held() + causality.held() + ledger.offloads.held();
+    return events * EVENT_BYTES + fromInitiator.heldBytes() + fromListener.heldBytes();
+  }
+
+  /**
+   * Lets go of all that. The gaps come first, so that nothing is convicted for being judged early.
+   */
+  void shed(Frame now, String cause) {
+    for (Side side : Side.values()) {
+      var gap =
+          new Seen.Transport(side, new RdmaEvent.Gap(side, now, RdmaEvent.Loss.UNREADABLE, cause));
+      incidents.accept(gap);
+      // No message is lost, so a negotiate message that is still to come must be read as one.
+      decoder(side).shed();
+      lookahead.accept(gap);
+    }
+    causality.end();
+    ledger.offloads.forget();
+  }
+
   private Decoder decoder(Side side) {
-    return Objects.requireNonNull(decoders.get(side));
+    return side == Side.INITIATOR ? fromInitiator : fromListener;
   }
 
   private Seen.Message message(Side side, RdmaEvent.Send send) {
     Seen.Message message = decoder(side).decode(send);
-    messages.merge(side, 1L, Long::sum);
+    sends[side.ordinal()]++;
     trains.accept(message);
     if (!message.sent().complete() && send.captured().remaining() < send.length()) {
       incidents.accept(
@@ -131,6 +157,10 @@ final class TappedConnection {
                 swapped ? route.listener() : route.initiator(),
                 swapped ? route.initiator() : route.listener(),
                 route.transport());
+    Map<Side, Long> messages = new EnumMap<>(Side.class);
+    Stream.of(Side.values())
+        .filter(side -> sends[side.ordinal()] > 0)
+        .forEach(side -> messages.put(side, sends[side.ordinal()]));
     return new ConnectionReport(
         title,
         messages,

@@ -23,8 +23,8 @@ final class Trains {
 
   void accept(Seen.Message message) {
     Side side = message.side();
-    long remaining = Integer.toUnsignedLong(message.sent().number("remainingDataLength").orElse(0));
-    long length = remaining + Integer.toUnsignedLong(message.sent().number("dataLength").orElse(0));
+    long remaining = Integer.toUnsignedLong(message.sent().number("remainingDataLength", 0));
+    long length = remaining + Integer.toUnsignedLong(message.sent().number("dataLength", 0));
     if (length == 0) {
       return;
     }

@@ -13,8 +13,10 @@ import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,13 @@ public final class Wiretap implements RdmaSink {
   private final Timelines timelines;
   private final List<Result> results = new ArrayList<>();
   private final List<Observation> observations = new ArrayList<>();
+  private final Set<Candidate> candidates = new LinkedHashSet<>();
+  private final long maxHeldBytes;
+  private long heldBytes;
   private long attempts;
   private long others;
   private long unreadable;
+  private boolean crowded;
 
   /** A connection's report, with its messages if those were asked for. */
   public record Result(Frame first, ConnectionReport report, Workload workload) {}
@@ -40,6 +46,17 @@ public final class Wiretap implements RdmaSink {
   }
 
   public Wiretap(Specification spec, String file, boolean keepMessages, Timelines timelines) {
+    this(spec, file, keepMessages, timelines, Runtime.getRuntime().maxMemory() / 4);
+  }
+
+  /** {@code maxHeldBytes} bounds what all connections together hold for what is undecided. */
+  Wiretap(
+      Specification spec,
+      String file,
+      boolean keepMessages,
+      Timelines timelines,
+      long maxHeldBytes) {
+    this.maxHeldBytes = maxHeldBytes;
     this.timelines = timelines;
     this.spec = spec;
     this.file = file;
@@ -48,7 +65,9 @@ public final class Wiretap implements RdmaSink {
 
   @Override
   public Connection open(Route route) {
-    return new Candidate(route);
+    var candidate = new Candidate(route);
+    candidates.add(candidate);
+    return candidate;
   }
 
   @Override
@@ -95,11 +114,23 @@ public final class Wiretap implements RdmaSink {
     return all;
   }
 
+  /** Frees half at once, so that it is seldom needed. Those that hold most pay for it. */
+  private void makeRoom(Frame now) {
+    List<Candidate> heaviestFirst = new ArrayList<>(candidates);
+    heaviestFirst.sort(Comparator.comparingLong(candidate -> -candidate.weight));
+    for (Candidate candidate : heaviestFirst) {
+      if (heldBytes > maxHeldBytes / 2) {
+        candidate.shed(now);
+      }
+    }
+  }
+
   /** An RDMA connection that may turn out to carry SMB Direct. */
   private final class Candidate implements Connection {
     private final Route route;
     private @Nullable Recognition recognition;
     private @Nullable TappedConnection connection;
+    private long weight;
 
     Candidate(Route route) {
       this.route = route;
@@ -113,6 +144,39 @@ public final class Wiretap implements RdmaSink {
       } else if (recognition != null && recognition.add(event)) {
         decide(recognition);
       }
+      weigh();
+      if (heldBytes > maxHeldBytes) {
+        makeRoom(event.frame());
+      }
+    }
+
+    private void weigh() {
+      heldBytes -= weight;
+      weight =
+          connection != null
+              ? connection.heldBytes()
+              : recognition != null ? recognition.heldBytes() : 0;
+      heldBytes += weight;
+    }
+
+    private void shed(Frame now) {
+      String cause =
+          "the open connections needed more than a quarter of the heap (see JAVA_OPTS=-Xmx)";
+      if (recognition != null) {
+        decide(recognition);
+        if (connection == null && !crowded) {
+          crowded = true;
+          observations.add(
+              Observation.doubt(
+                  "gap",
+                  "at frame %d %s, so some were given up before they showed their protocol."
+                      .formatted(now.number(), cause)));
+        }
+      }
+      if (connection != null) {
+        connection.shed(now, cause);
+      }
+      weigh();
     }
 
     private void decide(Recognition start) {
@@ -163,6 +227,8 @@ public final class Wiretap implements RdmaSink {
 
     @Override
     public void end(Frame last) {
+      candidates.remove(this);
+      heldBytes -= weight;
       if (recognition != null) {
         decide(recognition);
       }

@@ -35,6 +35,7 @@ class HeapTest {
         .containsPattern("many-roce: conforms .10,000 connections, 80,000 messages")
         .containsPattern("hole-iwarp: inconclusive .1 connection, 79,999 messages.*unrecorded")
         .containsPattern("hole-roce: inconclusive .1 connection, 79,999 messages")
+        .containsPattern("unfinished: inconclusive .*carried no message")
         .containsPattern("string: line 1: .*length.*65536")
         .containsPattern("depth: line 1: .*depth.*8")
         .containsPattern("number: line 1: .*length.*")

@@ -72,6 +72,7 @@ final class HugeInputs extends InputStream {
               i -> records(one.apply(i).stream().skip(i == LOST_TURN ? 1 : 0).toList(), 0, i))
           .judge("hole-" + transport);
     }
+    unfinishedSends().judge("unfinished");
     String trace = "{\"format\":\"smbdirect-trace\",\"version\":1,\"role\":";
     endless(trace + "\"", 'x').judge("string");
     endless(trace, '[').judge("depth");
@@ -81,6 +82,14 @@ final class HugeInputs extends InputStream {
     byte[] megabyte = "x".repeat(1 << 20).getBytes(UTF_8);
     byte[] line = "ksmbd: smb_direct: disconnected\n".getBytes(UTF_8);
     new HugeInputs(line, 150, _ -> megabyte).judge("line");
+  }
+
+  /** Connections that each stop in the middle of a large Send. */
+  private static HugeInputs unfinishedSends() {
+    IwarpScript tcp = new IwarpScript().started();
+    byte[] start = IwarpScript.untagged(3, false, 0, 0, 1, 0, new byte[60_000]);
+    List<Entry> frames = tcp.raw(INITIATOR, Wire.ACK, start).take();
+    return new HugeInputs(PCAP, 5000, i -> records(frames, i, i));
   }
 
   /** Returns the frames of each turn, in which the ends take turns to send and grant one. */

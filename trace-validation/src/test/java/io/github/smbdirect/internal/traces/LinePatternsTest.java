@@ -87,7 +87,8 @@ class LinePatternsTest {
     var patterns = new LinePatterns(object);
     // Far more lines than could each be learnt.
     for (int i = 0; i < 5000; i++) {
-      byte[] line = LINES.get(i % LINES.size()).replace("[#", "[1").replace("#", "" + i).getBytes(UTF_8);
+      byte[] line =
+          LINES.get(i % LINES.size()).replace("[#", "[1").replace("#", "" + i).getBytes(UTF_8);
       assertThat(patterns.read(line, 0, line.length, i)).isEqualTo(line.length);
     }
     assertThat(object.get("a").label()).isEqualTo("4999");

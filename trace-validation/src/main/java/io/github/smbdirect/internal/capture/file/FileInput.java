@@ -35,9 +35,17 @@ final class FileInput {
   }
 
   /** Like {@link #take(int, ByteOrder)}, for what is read most often. */
-Bytes take(int count) throws Damage { require(count); start += count; offset += count; return new Bytes(buffer, start - count, count); }
+  Bytes take(int count) throws Damage {
+    require(count);
+    start += count;
+    offset += count;
+    return new Bytes(buffer, start - count, count);
+  }
 
-ByteBuffer peek(int count, ByteOrder order) throws Damage { require(count); return ByteBuffer.wrap(buffer).slice(start, count).order(order); }
+  ByteBuffer peek(int count, ByteOrder order) throws Damage {
+    require(count);
+    return ByteBuffer.wrap(buffer).slice(start, count).order(order);
+  }
 
   void skip(long count) throws Damage {
     for (long left = count; left > 0; left -= 1 << 16) {
@@ -49,11 +57,17 @@ ByteBuffer peek(int count, ByteOrder order) throws Damage { require(count); retu
     return new Damage(recordOffset, cause);
   }
 
-  private void require(int count) throws Damage { if (!has(count)) { throw damage("the file ends in mid-record"); } }
+  private void require(int count) throws Damage {
+    if (!has(count)) {
+      throw damage("the file ends in mid-record");
+    }
+  }
 
-private boolean has(int count) throws Damage { return end - start >= count || fill(count); }
+  private boolean has(int count) throws Damage {
+    return end - start >= count || fill(count);
+  }
 
-private boolean fill(int count) throws Damage {
+  private boolean fill(int count) throws Damage {
     byte[] target = count > buffer.length ? new byte[count] : buffer;
     System.arraycopy(buffer, start, target, 0, end - start);
     buffer = target;

@@ -38,16 +38,29 @@ final class PcapFile implements CaptureFile {
 
   @Override
   public void read(Frames frames) throws Damage {
-    for (long number = 1; input.nextRecord(); number++) { record(number, frames); } }
+    for (long number = 1; input.nextRecord(); number++) {
+      record(number, frames);
+    }
+  }
 
-private void record(long number, Frames frames) throws Damage {
-Bytes header = input.take(16);
-long nanos = field(header, 0) * 1_000_000_000 + field(header, 4) * nanosPerTick;
-long captured = field(header, 8); int length = (int) field(header, 12);
-if (captured > MAX_FRAME_BYTES) { throw input.damage("a record claims " + captured + " bytes, and the limit is " + MAX_FRAME_BYTES); }
-if (captured == 0 && length == 0) { throw input.damage("a record has no length"); }
-frames.accept(new Frame(number, nanos), linkType, input.take((int) captured), length); }
+  private void record(long number, Frames frames) throws Damage {
+    Bytes header = input.take(16);
+    long nanos = field(header, 0) * 1_000_000_000 + field(header, 4) * nanosPerTick;
+    long captured = field(header, 8);
+    int length = (int) field(header, 12);
+    if (captured > MAX_FRAME_BYTES) {
+      throw input.damage(
+          "a record claims " + captured + " bytes, and the limit is " + MAX_FRAME_BYTES);
+    }
+    if (captured == 0 && length == 0) {
+      throw input.damage("a record has no length");
+    }
+    frames.accept(new Frame(number, nanos), linkType, input.take((int) captured), length);
+  }
 
-private long field(Bytes header, int at) { int value = header.getInt(at);
-return Integer.toUnsignedLong(order == ByteOrder.BIG_ENDIAN ? value : Integer.reverseBytes(value)); }
+  private long field(Bytes header, int at) {
+    int value = header.getInt(at);
+    return Integer.toUnsignedLong(
+        order == ByteOrder.BIG_ENDIAN ? value : Integer.reverseBytes(value));
+  }
 }

@@ -133,9 +133,11 @@ final class PcapngFile implements CaptureFile {
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // The input wraps an array.
-private static Bytes frame(ByteBuffer body, int at, long captured) { return new Bytes(body.array(), body.arrayOffset() + at, (int) captured); }
+  private static Bytes frame(ByteBuffer body, int at, long captured) {
+    return new Bytes(body.array(), body.arrayOffset() + at, (int) captured);
+  }
 
-private Interface tap(int index) throws Damage {
+  private Interface tap(int index) throws Damage {
     if (index < 0 || index >= interfaces.size()) {
       throw input.damage(
           "a packet names interface %s, and its section describes %s"

@@ -15,13 +15,25 @@ public final class Backlog {
   private static final int OVERHEAD_BYTES = 256;
 
   /** A packet that waits. */
-public interface Held { /** Returns how much of its payload is kept. */ int payloadBytes();
+  public interface Held {
+    /** Returns how much of its payload is kept. */
+    int payloadBytes();
 
-/** Delivers it, and whatever has to precede it. */ void release(); }
+    /** Delivers it, and whatever has to precede it. */
+    void release();
+  }
 
-private record Empty(Runnable delivery) implements Held { @Override public int payloadBytes() { return 0; }
+  private record Empty(Runnable delivery) implements Held {
+    @Override
+    public int payloadBytes() {
+      return 0;
+    }
 
-@Override public void release() { delivery.run(); } }
+    @Override
+    public void release() {
+      delivery.run();
+    }
+  }
 
   private final Deque<Held> queue = new ArrayDeque<>();
   private final long limitBytes;
@@ -31,10 +43,15 @@ private record Empty(Runnable delivery) implements Held { @Override public int p
     this.limitBytes = limitBytes;
   }
 
-  public void hold(Held packet) { queue.add(packet); bytes += packet.payloadBytes() + OVERHEAD_BYTES; }
+  public void hold(Held packet) {
+    queue.add(packet);
+    bytes += packet.payloadBytes() + OVERHEAD_BYTES;
+  }
 
-/** Accounts for a packet that has no payload. */
-public void holdEmpty(Runnable delivery) { hold(new Empty(delivery)); }
+  /** Accounts for a packet that has no payload. */
+  public void holdEmpty(Runnable delivery) {
+    hold(new Empty(delivery));
+  }
 
   /** Releases the oldest packets until the rest fit. */
   public void trim() {
@@ -48,7 +65,8 @@ public void holdEmpty(Runnable delivery) { hold(new Empty(delivery)); }
   private void trimTo(long limit) {
     while (bytes > limit) {
       Held oldest = queue.remove();
-      bytes -= oldest.payloadBytes() + OVERHEAD_BYTES; oldest.release();
+      bytes -= oldest.payloadBytes() + OVERHEAD_BYTES;
+      oldest.release();
     }
   }
 }

@@ -22,8 +22,8 @@ public final class Events {
   private final Set<Side> absent = EnumSet.noneOf(Side.class);
   private RdmaSink.@Nullable Connection connection;
 
-/** Whether either set has a member. */
-private boolean missing;
+  /** Whether either set has a member. */
+  private boolean missing;
 
   public Events(Reading reading, Route route) {
     this.reading = reading;
@@ -40,7 +40,11 @@ private boolean missing;
   }
 
   public void emit(RdmaEvent event) {
-    if (missing) { justMissed.clear(); absent.remove(event.side()); missing = !absent.isEmpty(); }
+    if (missing) {
+      justMissed.clear();
+      absent.remove(event.side());
+      missing = !absent.isEmpty();
+    }
     opened().accept(event);
   }
 
@@ -49,7 +53,8 @@ private boolean missing;
     if (absent.contains(side) || !justMissed.add(side)) {
       return;
     }
-    missing = true; if (loss == Loss.ONE_DIRECTION) {
+    missing = true;
+    if (loss == Loss.ONE_DIRECTION) {
       absent.add(side);
     }
     Gap gap = new Gap(side, frame, loss, cause);
@@ -58,6 +63,11 @@ private boolean missing;
     } else {
       connection.accept(gap);
     }
+  }
+
+  /** Notes that a Send has grown by so many bytes, and is not yet whole. */
+  public void awaitRest(PartialSend send, int bytes) {
+    reading.unfinished.add(send, bytes);
   }
 
   public void lateStart(Side side) {

@@ -11,7 +11,11 @@ import java.util.OptionalInt;
 public final class PartialSend {
   private static final byte[] NOTHING = {};
 
-private byte[] buffer = NOTHING;
+  /** Enough for the headers of SMB Direct and SMB2. */
+  private static final int START_BYTES = 256;
+
+  private byte[] buffer = NOTHING;
+  private long serial;
   private int captured;
   private long length;
 
@@ -32,13 +36,31 @@ private byte[] buffer = NOTHING;
   }
 
   /** Starts the next Send. */
-public void reset() { buffer = NOTHING; captured = 0; length = 0; }
+  public void reset() {
+    buffer = NOTHING;
+    captured = 0;
+    length = 0;
+    serial++;
+  }
 
-public long length() {
+  /** Tells one Send from the next. */
+  long serial() {
+    return serial;
+  }
+
+  void shorten() {
+    captured = Math.min(captured, START_BYTES);
+    buffer = Arrays.copyOf(buffer, captured);
+  }
+
+  public long length() {
     return length;
   }
 
+  /** Returns the Send, and starts the next. */
   public Send complete(Side side, Frame frame, OptionalInt invalidated) {
-    return new Send(side, frame, length, ByteBuffer.wrap(buffer, 0, captured), invalidated);
+    var send = new Send(side, frame, length, ByteBuffer.wrap(buffer, 0, captured), invalidated);
+    reset();
+    return send;
   }
 }

@@ -9,6 +9,8 @@ public final class Reading {
   /** How many connections of each transport are followed at once. */
   public static final int MAX_CONNECTIONS = 20_000;
 
+  final UnfinishedSends unfinished = new UnfinishedSends();
+
   private final RdmaSink sink;
   private final Backlog backlog;
   private Frame last = new Frame(0, 0);

@@ -1,10 +1,10 @@
 package io.github.smbdirect.internal.capture.flow;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +37,11 @@ public final class SortedQueue<T> {
     return at(0);
   }
 
-  public Stream<T> stream() { return IntStream.range(0, size()).mapToObj(index -> requireNonNull(at(index))); }
+  public Stream<T> stream() {
+    return IntStream.range(0, size()).mapToObj(index -> requireNonNull(at(index)));
+  }
 
-public @Nullable T get(long key) {
+  public @Nullable T get(long key) {
     int index = floor(key);
     return index >= 0 && keys[head + index] == key ? at(index) : null;
   }

@@ -1,9 +1,9 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
-import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.flow.Chronology;
 import io.github.smbdirect.internal.capture.flow.Events;
 import io.github.smbdirect.internal.capture.flow.PartialSend;
+import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Access;
@@ -86,6 +86,8 @@ final class Rdmap {
     if (fpdu.last()) {
       finish(fpdu.operation(), send.length(), send.complete(side, latest, fpdu.invalidated()));
       send = null;
+    } else {
+      events.awaitRest(send, payload.length);
     }
   }
 

@@ -41,17 +41,34 @@ final class TcpConnection {
   private @Nullable Interleaver interleaver;
 
   /** A segment's place in the backlog. */
-private final class Waiting implements Backlog.Held, BooleanSupplier { private final TcpStream stream; private final long end; private final int payloadBytes;
+  private final class Waiting implements Backlog.Held, BooleanSupplier {
+    private final TcpStream stream;
+    private final long end;
+    private final int payloadBytes;
 
-Waiting(TcpStream stream, Segment segment) { this.stream = stream; end = segment.end; payloadBytes = segment.captured.length; }
+    Waiting(TcpStream stream, Segment segment) {
+      this.stream = stream;
+      end = segment.end;
+      payloadBytes = segment.captured.length;
+    }
 
-@Override public int payloadBytes() { return payloadBytes; }
+    @Override
+    public int payloadBytes() {
+      return payloadBytes;
+    }
 
-@Override public boolean getAsBoolean() { return stream.next() < end; }
+    @Override
+    public boolean getAsBoolean() {
+      return stream.next() < end;
+    }
 
-@Override public void release() { TcpConnection.this.release(this); } }
+    @Override
+    public void release() {
+      TcpConnection.this.release(this);
+    }
+  }
 
-TcpConnection(Reading reading, TcpFlows.Ends ends, Frame first) {
+  TcpConnection(Reading reading, TcpFlows.Ends ends, Frame first) {
     this.reading = reading;
     this.ends = ends;
     this.first = first;
@@ -161,7 +178,7 @@ TcpConnection(Reading reading, TcpFlows.Ends ends, Frame first) {
     if (!over && stream.end(ending)) {
       reset |= ending.kind == Segment.Kind.RESET;
       fins += ending.kind == Segment.Kind.FIN ? 1 : 0;
-      reading.backlog().holdEmpty( () -> release(stream::endingWaits));
+      reading.backlog().holdEmpty(() -> release(stream::endingWaits));
     }
   }
 

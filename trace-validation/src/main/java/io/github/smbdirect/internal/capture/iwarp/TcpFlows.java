@@ -25,11 +25,22 @@ public final class TcpFlows {
     }
 
     String name(int end) {
-      return (end == 0 ? host0 : host1).withPort(port(end)); }
+      return (end == 0 ? host0 : host1).withPort(port(end));
+    }
 
-@Override public boolean equals(Object other) { return other instanceof Ends that && port0 == that.port0 && port1 == that.port1 && host0.equals(that.host0) && host1.equals(that.host1); }
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Ends that
+          && port0 == that.port0
+          && port1 == that.port1
+          && host0.equals(that.host0)
+          && host1.equals(that.host1);
+    }
 
-@Override public int hashCode() { return 8191 * (8191 * host0.hashCode() + host1.hashCode()) + (port0 << 16 | port1); }
+    @Override
+    public int hashCode() {
+      return 8191 * (8191 * host0.hashCode() + host1.hashCode()) + (port0 << 16 | port1);
+    }
   }
 
   private final Reading reading;

@@ -1,8 +1,6 @@
 package io.github.smbdirect.internal.capture.iwarp;
 
 import io.github.smbdirect.internal.capture.flow.SortedQueue;
-
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +68,8 @@ final class TcpStream {
 
   /** Fixes where delivery starts. */
   void begin() {
-    Segment first = held.first(); moveTo(origin != UNKNOWN ? origin : first == null ? highest : first.start);
+    Segment first = held.first();
+    moveTo(origin != UNKNOWN ? origin : first == null ? highest : first.start);
   }
 
   /** Keeps the bytes of a segment that are new, and returns whether there were any. */
@@ -122,7 +121,8 @@ final class TcpStream {
   /** Forgets everything before {@code position}. */
   void moveTo(long position) {
     next = Math.max(next, position);
-    for (Segment first = held.first(); first != null && first.start < next; first = held.first()) { held.removeFirst();
+    for (Segment first = held.first(); first != null && first.start < next; first = held.first()) {
+      held.removeFirst();
       if (first.end > next) {
         held.add(next, first.part(next, first.end));
       }
@@ -140,7 +140,8 @@ final class TcpStream {
   }
 
   @Nullable Segment containing(long position) {
-    Segment floor = held.at(held.floor(position)); return floor != null && floor.end > position ? floor : null;
+    Segment floor = held.at(held.floor(position));
+    return floor != null && floor.end > position ? floor : null;
   }
 
   /** Copies recorded bytes up to the first that is missing, and returns how many. */

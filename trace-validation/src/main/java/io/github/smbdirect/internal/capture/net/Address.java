@@ -54,8 +54,14 @@ public record Address(long high, long low) implements Comparable<Address> {
     return high == 0 && low >>> 32 == 0xffff;
   }
 
-// Each packet looks up such a key, and a record's own methods are slow until they are compiled.
-@Override public boolean equals(Object other) { return other instanceof Address that && high == that.high && low == that.low; }
+  // Each packet looks up such a key, and a record's own methods are slow until they are compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Address that && high == that.high && low == that.low;
+  }
 
-@Override public int hashCode() { return Long.hashCode(31 * high + low); }
+  @Override
+  public int hashCode() {
+    return Long.hashCode(31 * high + low);
+  }
 }

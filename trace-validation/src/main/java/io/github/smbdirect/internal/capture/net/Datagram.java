@@ -23,5 +23,7 @@ public record Datagram(
   }
 
   Datagram inner(int offset, int innerLength) {
-    return new Datagram(frame, source, destination, captured.part(offset, innerLength), innerLength, fragment); }
+    return new Datagram(
+        frame, source, destination, captured.part(offset, innerLength), innerLength, fragment);
+  }
 }

@@ -16,7 +16,7 @@ public final class Dissector {
   private static final int VXLAN_PORT = 4789;
   private static final int MAX_TUNNELS = 4;
   private static final int MAX_LENGTH = 1 << 24;
-private static final Address NONE = new Address(0, 0);
+  private static final Address NONE = new Address(0, 0);
 
   private final Consumer<Datagram> tcp;
   private final BiConsumer<Datagram, String> roce;
@@ -30,7 +30,7 @@ private static final Address NONE = new Address(0, 0);
 
   /** Dissects one frame, or returns false if its link type is not supported. */
   public boolean dissect(Frame frame, int linkType, Bytes captured, int length) {
-    
+
     int onWire = Math.max(captured.limit(), Math.min(length, MAX_LENGTH));
     Datagram link = new Datagram(frame, NONE, NONE, captured, onWire, false);
     tunnels = 0;

@@ -1,16 +1,14 @@
 package io.github.smbdirect.internal.capture.roce;
 
-import io.github.smbdirect.internal.capture.flow.SortedQueue;
 import io.github.smbdirect.internal.capture.flow.Chronology;
 import io.github.smbdirect.internal.capture.flow.Events;
+import io.github.smbdirect.internal.capture.flow.SortedQueue;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Loss;
 import io.github.smbdirect.internal.rdma.RdmaEvent.Trouble;
 import io.github.smbdirect.internal.report.Side;
-
 import java.util.Objects;
 import java.util.Optional;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +97,10 @@ final class Channel {
     if (next == UNKNOWN && (highest == UNKNOWN || !start(handshake, events))) {
       return;
     }
-    Packet head = request(); for (; head != null && head.position < next; head = request()) { requests.removeFirst().waiting = false; }
+    Packet head = request();
+    for (; head != null && head.position < next; head = request()) {
+      requests.removeFirst().waiting = false;
+    }
     long resume = head != null ? head.position : needed + 1;
     if (resume > next) {
       String range =
@@ -134,13 +135,22 @@ final class Channel {
     if (request.opcode.kind() == Opcode.Kind.READ && !request.isCut()) {
       // A Read takes a number for each packet of its response, but never another request's.
       next = request.position + Math.max(1, Math.ceilDiv(request.accessLength(), mtu));
-      long end = next; next = requests.stream().takeWhile(inside -> inside.position < end).filter(inside -> !repeatsPartOf(request, inside)).mapToLong(inside -> inside.position).findFirst().orElse(end);
+      long end = next;
+      next =
+          requests.stream()
+              .takeWhile(inside -> inside.position < end)
+              .filter(inside -> !repeatsPartOf(request, inside))
+              .mapToLong(inside -> inside.position)
+              .findFirst()
+              .orElse(end);
     }
     return next - 1;
   }
 
   void takeResponse() {
-    Packet first = responses.removeFirst(); lastResponseKey = key(first); first.waiting = false;
+    Packet first = responses.removeFirst();
+    lastResponseKey = key(first);
+    first.waiting = false;
   }
 
   /** Returns whether a Read response is missing although later responses were recorded. */
@@ -178,7 +188,8 @@ final class Channel {
     long expected = first.position;
     int messages = 0;
     int checked = 0;
-    for (int i = 0; i < requests.size(); i++) { Packet request = Objects.requireNonNull(requests.at(i));
+    for (int i = 0; i < requests.size(); i++) {
+      Packet request = Objects.requireNonNull(requests.at(i));
       if (request.position != expected++ || checked == MAX_CHECKED_ACKS) {
         break;
       }

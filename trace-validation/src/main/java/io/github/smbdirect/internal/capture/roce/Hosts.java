@@ -8,7 +8,16 @@ record Hosts(Address source, Address destination, String version) {
     return new Hosts(destination, source, version);
   }
 
-@Override public boolean equals(Object other) { return other instanceof Hosts that && source.equals(that.source) && destination.equals(that.destination) && version.equals(that.version); }
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Hosts that
+        && source.equals(that.source)
+        && destination.equals(that.destination)
+        && version.equals(that.version);
+  }
 
-@Override public int hashCode() { return 8191 * source.hashCode() + destination.hashCode(); }
+  @Override
+  public int hashCode() {
+    return 8191 * source.hashCode() + destination.hashCode();
+  }
 }

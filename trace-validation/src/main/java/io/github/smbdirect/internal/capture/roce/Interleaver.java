@@ -49,7 +49,10 @@ final class Interleaver {
 
   /** Says all that must be said before the next packet. */
   void prepare(Frame now) {
-    if (offered.size() < 2) { offer(Side.INITIATOR); offer(Side.LISTENER); }
+    if (offered.size() < 2) {
+      offer(Side.INITIATOR);
+      offer(Side.LISTENER);
+    }
     prepare(initiator, now);
     prepare(listener, now);
   }

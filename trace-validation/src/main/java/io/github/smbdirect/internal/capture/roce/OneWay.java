@@ -1,13 +1,13 @@
 package io.github.smbdirect.internal.capture.roce;
 
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import io.github.smbdirect.internal.report.Side;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +50,8 @@ final class OneWay {
   final Hosts hosts;
   final Packet first;
 
-/** Takes each of its packets from the backlog. */
-final Consumer<Packet> delivery;
-
+  /** Takes each of its packets from the backlog. */
+  final Consumer<Packet> delivery;
 
   private final Range requests = new Range();
   private final Range responses = new Range();
@@ -69,7 +68,8 @@ final Consumer<Packet> delivery;
   /** The unused handshake that named this queue pair, or else the latest between the hosts. */
   @Nullable Seat likelySeat;
 
-  OneWay(Hosts hosts, Packet first, BiConsumer<OneWay, Packet> release) { delivery = packet -> release.accept(this, packet);
+  OneWay(Hosts hosts, Packet first, BiConsumer<OneWay, Packet> release) {
+    delivery = packet -> release.accept(this, packet);
     this.hosts = hosts;
     this.first = first;
   }

@@ -1,7 +1,7 @@
 package io.github.smbdirect.internal.capture.roce;
 
-import java.util.stream.IntStream;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +53,10 @@ record Opcode(Kind kind, boolean first, boolean last, int extensionBytes, boolea
           row(0x1c, Kind.OTHER_REQUEST, true, true, 4 + RETH),
           row(0x1d, Kind.OTHER_REQUEST, true, true, RETH));
 
-  private static final @Nullable Opcode[] BY_CODE = IntStream.range(0, 256).mapToObj(RELIABLE::get).toArray(Opcode[]::new);
+  private static final @Nullable Opcode[] BY_CODE =
+      IntStream.range(0, 256).mapToObj(RELIABLE::get).toArray(Opcode[]::new);
 
-private static Map.Entry<Integer, Opcode> row(
+  private static Map.Entry<Integer, Opcode> row(
       int code, Kind kind, boolean first, boolean last, int extensionBytes) {
     return Map.entry(code, new Opcode(kind, first, last, extensionBytes, false));
   }

@@ -79,7 +79,10 @@ final class Operations {
     if (opcode.last()) {
       complete(opening, packet, last);
       opening = null;
-      send.reset(); } }
+    } else if (packet.payload.length > 0) {
+      events.awaitRest(send, packet.payload.length);
+    }
+  }
 
   void response(Packet packet) {
     reportUnansweredReads(packet.frame);

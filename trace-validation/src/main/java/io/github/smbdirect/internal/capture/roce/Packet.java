@@ -1,11 +1,11 @@
 package io.github.smbdirect.internal.capture.roce;
 
-import java.util.Objects;
-import java.util.function.Consumer;
 import io.github.smbdirect.internal.capture.flow.Backlog;
 import io.github.smbdirect.internal.capture.net.Bytes;
 import io.github.smbdirect.internal.capture.net.Datagram;
 import io.github.smbdirect.internal.rdma.Frame;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A packet of a reliable connection. Only a Send's payload is kept. */
@@ -22,10 +22,12 @@ final class Packet implements Backlog.Held {
   final int psn;
   final int payloadSize;
   final byte[] payload;
-  
-// The first 16 bytes of the extension headers, with zeros for those that are not there.
-private final long extensionStart; private final long extensionEnd; private final int extensionRecorded;
-private @Nullable Consumer<Packet> delivery;
+
+  // The first 16 bytes of the extension headers, with zeros for those that are not there.
+  private final long extensionStart;
+  private final long extensionEnd;
+  private final int extensionRecorded;
+  private @Nullable Consumer<Packet> delivery;
 
   /** The sequence number, unwrapped; for a response, that of the last request that it needs. */
   long position;
@@ -44,18 +46,25 @@ private @Nullable Consumer<Packet> delivery;
     queuePair = datagram.captured().getInt(4) & PSN_MASK;
     psn = datagram.captured().getInt(8) & PSN_MASK;
     int extensionBytes = opcode.extensionBytes();
-    Bytes extension = datagram.captured().part(BTH_BYTES, extensionBytes); extensionRecorded = extension.limit(); extensionStart = padded(extension, 0); extensionEnd = padded(extension, Long.BYTES);
+    Bytes extension = datagram.captured().part(BTH_BYTES, extensionBytes);
+    extensionRecorded = extension.limit();
+    extensionStart = padded(extension, 0);
+    extensionEnd = padded(extension, Long.BYTES);
     payload =
         opcode.kind() == Opcode.Kind.SEND
             ? datagram.copy(BTH_BYTES + extensionBytes, payloadSize)
             : NOTHING;
   }
 
-  private static long padded(Bytes bytes, int from) { long value = 0;
-for (int i = from; i < Math.min(bytes.limit(), from + Long.BYTES); i++) { value |= (bytes.get(i) & 255L) << 8 * (from + 7 - i); }
-return value; }
+  private static long padded(Bytes bytes, int from) {
+    long value = 0;
+    for (int i = from; i < Math.min(bytes.limit(), from + Long.BYTES); i++) {
+      value |= (bytes.get(i) & 255L) << 8 * (from + 7 - i);
+    }
+    return value;
+  }
 
-/** Returns null unless this is a well-formed packet of a reliable connection. */
+  /** Returns null unless this is a well-formed packet of a reliable connection. */
   static @Nullable Packet parse(Datagram datagram) {
     Bytes bytes = datagram.captured();
     Opcode opcode = bytes.limit() < BTH_BYTES ? null : Opcode.of(bytes.get(0) & 255);
@@ -72,13 +81,22 @@ return value; }
     return ((psn - base) << 8) >> 8;
   }
 
-  void waitIn(Backlog backlog, Consumer<Packet> then) { delivery = then; backlog.hold(this); }
+  void waitIn(Backlog backlog, Consumer<Packet> then) {
+    delivery = then;
+    backlog.hold(this);
+  }
 
-@Override public int payloadBytes() { return payload.length; }
+  @Override
+  public int payloadBytes() {
+    return payload.length;
+  }
 
-@Override public void release() { Objects.requireNonNull(delivery).accept(this); }
+  @Override
+  public void release() {
+    Objects.requireNonNull(delivery).accept(this);
+  }
 
-void placeNoLaterThan(Frame other) {
+  void placeNoLaterThan(Frame other) {
     place =
         new Frame(Math.min(place.number(), other.number()), Math.min(place.nanos(), other.nanos()));
   }

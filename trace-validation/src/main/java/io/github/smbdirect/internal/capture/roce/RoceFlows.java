@@ -15,9 +15,17 @@ public final class RoceFlows {
   private static final int MIN_USEFUL_BYTES = Packet.BTH_BYTES + 20;
 
   /** A queue pair of the destination, or a communication ID of the source. */
-  private record Key(Hosts hosts, int number) { @Override public boolean equals(Object other) { return other instanceof Key that && number == that.number && hosts.equals(that.hosts); }
+  private record Key(Hosts hosts, int number) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key that && number == that.number && hosts.equals(that.hosts);
+    }
 
-@Override public int hashCode() { return 8191 * hosts.hashCode() + number; } }
+    @Override
+    public int hashCode() {
+      return 8191 * hosts.hashCode() + number;
+    }
+  }
 
   private final Reading reading;
   private final RecentMap<RoceConnection, RoceConnection> live =

@@ -1,0 +1,49 @@
+package io.github.smbdirect.internal.wiretap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.smbdirect.internal.capture.CaptureReader;
+import io.github.smbdirect.internal.capture.Recording;
+import io.github.smbdirect.internal.report.ConnectionReport;
+import io.github.smbdirect.internal.report.Observation;
+import io.github.smbdirect.internal.timeline.Timelines;
+import io.github.smbdirect.internal.tla.Specification;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What becomes of connections that together hold more than they may. */
+class CrowdedTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"6.12-siw-lowcredit10", "6.12-rxe-lowcredit10-8k", "7.3-rxe-user-offload"})
+  void theyGetAGapAndNoNewFinding(String name) throws IOException {
+    Recording recording = Recording.load(name);
+    ConnectionReport roomy = judge(recording, Long.MAX_VALUE);
+    assertThat(roomy.observations()).noneMatch(CrowdedTest::blamesTheHeap);
+    for (long limit : new long[] {1000, 2000, 3000}) {
+      ConnectionReport crowded = judge(recording, limit);
+      assertThat(crowded.observations())
+          .filteredOn(CrowdedTest::blamesTheHeap)
+          .isNotEmpty()
+          .allMatch(Observation::inconclusive);
+      assertThat(crowded.messages()).isEqualTo(roomy.messages());
+      assertThat(rules(roomy)).containsAll(rules(crowded));
+    }
+  }
+
+  private static boolean blamesTheHeap(Observation observation) {
+    return observation.text().contains("a quarter of the heap");
+  }
+
+  private static List<String> rules(ConnectionReport report) {
+    return report.findings().stream().map(found -> found.side() + found.rule().name()).toList();
+  }
+
+  private static ConnectionReport judge(Recording recording, long limit) throws IOException {
+    var tap = new Wiretap(Specification.bundled(), "f", false, Timelines.NONE, limit);
+    CaptureReader.read(recording.source(), tap);
+    return tap.results().getFirst().report();
+  }
+}
