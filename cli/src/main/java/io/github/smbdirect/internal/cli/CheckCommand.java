@@ -4,8 +4,11 @@ import io.github.smbdirect.internal.check.CheckReport;
 import io.github.smbdirect.internal.check.Checker;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.check.Outcome;
+import io.github.smbdirect.internal.pages.CheckPage;
+import io.github.smbdirect.internal.pages.Rulebook;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.tla.RuleEngine;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
@@ -45,6 +48,8 @@ final class CheckCommand extends Subcommand {
   private boolean json;
 
   @Mixin private SpecOption spec = new SpecOption();
+
+  @Mixin private HtmlOption html = new HtmlOption();
   @Mixin private PolicyOption policy = new PolicyOption();
 
   @Override
@@ -53,6 +58,11 @@ final class CheckCommand extends Subcommand {
   }
 
   private int check() throws IOException, InterruptedException {
+    if (list && html.given()) {
+      throw new IllegalArgumentException(
+          "--list runs no model, so there is nothing for --html to show");
+    }
+    html.check();
     List<Model> models =
         choose(
             Model.catalogue(spec.files()).stream()
@@ -77,6 +87,9 @@ final class CheckCommand extends Subcommand {
     } else {
       terminal().print(report.lines(!names.isEmpty()));
     }
+    html.write(
+        terminal(),
+        () -> CheckPage.of(report, new Rulebook(spec.load(RuleEngine.COMPILED), files)));
     return report.asExpected() ? Exit.EXPECTED : Exit.UNEXPECTED;
   }
 

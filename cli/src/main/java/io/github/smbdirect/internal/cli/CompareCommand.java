@@ -4,8 +4,9 @@ import io.github.smbdirect.internal.compare.Comparison;
 import io.github.smbdirect.internal.compare.ComparisonReport;
 import io.github.smbdirect.internal.compare.Replay;
 import io.github.smbdirect.internal.input.UnreadableException;
+import io.github.smbdirect.internal.pages.ComparisonPage;
+import io.github.smbdirect.internal.pages.Rulebook;
 import io.github.smbdirect.internal.report.Report;
-import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
@@ -43,6 +44,8 @@ final class CompareCommand extends Subcommand {
   private boolean json;
 
   @Mixin private SpecOption spec = new SpecOption();
+
+  @Mixin private HtmlOption html = new HtmlOption();
   @Mixin private EngineOption engine = new EngineOption();
 
   @Override
@@ -51,13 +54,14 @@ final class CompareCommand extends Subcommand {
       throw new IllegalArgumentException(
           "give two pieces of evidence, or --replay and one capture");
     }
+    html.check();
     Specification rules = spec.load(engine.chosen);
     Comparison comparison;
     if (replay) {
-      comparison = Replay.compare(rules, terminal().open(files).getFirst(), Timelines.NONE);
+      comparison = Replay.compare(rules, terminal().open(files).getFirst(), html.timelines());
     } else {
       Terminal.checkInputReadOnce(files);
-      Validator validator = new Validator(rules, Set.of());
+      Validator validator = new Validator(rules, Set.of(), html.timelines());
       Report a = validator.validate(terminal().open(expand(files.get(0))));
       Report b = validator.validate(terminal().open(expand(files.get(1))));
       comparison = Comparison.of(files.get(0), a, files.get(1), b, List.of());
@@ -67,6 +71,7 @@ final class CompareCommand extends Subcommand {
     } else {
       terminal().print(ComparisonReport.lines(comparison));
     }
+    html.write(terminal(), () -> ComparisonPage.of(comparison, new Rulebook(rules, spec.files())));
     return Exit.EXPECTED;
   }
 

@@ -1,11 +1,14 @@
 package io.github.smbdirect.internal.cli;
 
 import io.github.smbdirect.internal.input.Source;
+import io.github.smbdirect.internal.pages.Rulebook;
+import io.github.smbdirect.internal.pages.ValidationPage;
 import io.github.smbdirect.internal.report.JsonReport;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Report;
 import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.tla.RuleEngine;
+import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,10 +50,13 @@ final class ValidateCommand extends Subcommand {
   private boolean json;
 
   @Mixin private SpecOption spec = new SpecOption();
+
+  @Mixin private HtmlOption html = new HtmlOption();
   @Mixin private EngineOption engine = new EngineOption();
 
   @Override
   public Integer call() throws IOException {
+    html.check();
     // Ctrl-C also ends a pipe's writer, and the report on what it wrote is worth a moment's wait.
     var reported = new CountDownLatch(1);
     Thread patience = new Thread(() -> awaitBriefly(reported));
@@ -58,7 +64,11 @@ final class ValidateCommand extends Subcommand {
       Runtime.getRuntime().addShutdownHook(patience);
     }
     try {
-      return print(judge());
+      Specification rules = spec.load(engine.chosen);
+      Report report = judge(new Validator(rules, allowed, html.timelines()));
+      int exit = print(report);
+      html.write(terminal(), () -> ValidationPage.of(report, new Rulebook(rules, spec.files())));
+      return exit;
     } finally {
       reported.countDown();
     }
@@ -72,8 +82,7 @@ final class ValidateCommand extends Subcommand {
     }
   }
 
-  private Report judge() throws IOException {
-    var validator = new Validator(spec.load(engine.chosen), allowed);
+  private Report judge(Validator validator) throws IOException {
     Terminal.checkInputReadOnce(files);
     List<WatchedInput> inputs = new ArrayList<>();
     for (String file : files) {

@@ -3,8 +3,8 @@ package io.github.smbdirect.internal.check;
 import io.github.smbdirect.internal.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,14 +37,21 @@ public record CheckReport(List<Outcome> outcomes, List<String> stepsSought, Dura
     }
     if (!stepsSought.isEmpty()) {
       lines.add("");
-      lines.addAll(
-          Text.wrap(
-              0,
-              stepsNotTaken().isEmpty()
-                  ? "Reference takes each of its " + stepsSought.size() + " actions in some model."
-                  : "UNEXPECTED: no model of Reference takes "
-                      + String.join(", ", stepsNotTaken())
-                      + "."));
+    }
+    totals().forEach(total -> lines.addAll(Text.wrap(0, total)));
+    return lines;
+  }
+
+  /** Returns what is said of all models together. */
+  public List<String> totals() {
+    List<String> lines = new ArrayList<>();
+    if (!stepsSought.isEmpty()) {
+      lines.add(
+          stepsNotTaken().isEmpty()
+              ? "Reference takes each of its " + stepsSought.size() + " actions in some model."
+              : "UNEXPECTED: no model of Reference takes "
+                  + String.join(", ", stepsNotTaken())
+                  + ".");
     }
     if (outcomes.size() > 1) {
       lines.add(
@@ -78,16 +85,9 @@ public record CheckReport(List<Outcome> outcomes, List<String> stepsSought, Dura
     List<String> lines = new ArrayList<>(List.of(headline(outcome)));
     if (inFull || !outcome.model().mustFail()) {
       lines.addAll(Text.wrap(2, outcome.model().summary()));
-      if (inFull) {
-        outcome.model().bug().ifPresent(bug -> tell(lines, bug, outcome.asExpected()));
-      }
-      labelled(lines, "bounds", bounds(outcome));
     }
-    if (inFull && !outcome.model().mustFail()) {
-      labelled(lines, "checked", outcome.model().properties());
-      labelled(lines, "reached", outcome.reached());
-    }
-    labelled(lines, "NOT REACHED", outcome.missedWitnesses());
+    particulars(outcome, inFull)
+        .forEach((label, text) -> lines.addAll(Text.wrap(2, label + ": " + text)));
     outcome.error().lines().forEach(line -> lines.add("  " + Text.printable(line)));
     if (inFull) {
       outcome
@@ -99,15 +99,30 @@ public record CheckReport(List<Outcome> outcomes, List<String> stepsSought, Dura
     return lines;
   }
 
-  /** The story is that of the expected counterexample, so any other outcome goes without. */
-  private static void tell(List<String> lines, Bug bug, boolean asExpected) {
-    paragraph(lines, "story", asExpected ? bug.story() : "");
-    paragraph(lines, "affects", bug.affects());
-    paragraph(lines, "fix", bug.fix());
-  }
-
-  private static void paragraph(List<String> lines, String label, String text) {
-    labelled(lines, label, text.isEmpty() ? List.of() : List.of(text));
+  /** Returns what else there is to say of an outcome, each under a label. */
+  public static Map<String, String> particulars(Outcome outcome, boolean inFull) {
+    Map<String, String> particulars = new LinkedHashMap<>();
+    boolean mustFail = outcome.model().mustFail();
+    outcome
+        .model()
+        .bug()
+        .filter(_ -> inFull)
+        .ifPresent(bug -> {
+          // The story is that of the expected counterexample, so any other outcome goes without.
+          particulars.put("story", outcome.asExpected() ? bug.story() : "");
+          particulars.put("affects", bug.affects());
+          particulars.put("fix", bug.fix());
+        });
+    if (inFull || !mustFail) {
+      particulars.put("bounds", String.join("; ", bounds(outcome)));
+    }
+    if (inFull && !mustFail) {
+      particulars.put("checked", String.join("; ", outcome.model().properties()));
+      particulars.put("reached", String.join("; ", outcome.reached()));
+    }
+    particulars.put("NOT REACHED", String.join("; ", outcome.missedWitnesses()));
+    particulars.values().removeIf(String::isEmpty);
+    return particulars;
   }
 
   /** Returns the bounds that restrict anything, as "name value". */
@@ -120,12 +135,6 @@ public record CheckReport(List<Outcome> outcomes, List<String> stepsSought, Dura
         .map(field -> field.getKey() + " " + field.getValue().show())
         .filter(bound -> !bound.matches("\\w+ (0|FALSE|[(){} ]*)"))
         .toList();
-  }
-
-  private static void labelled(List<String> lines, String label, Collection<String> items) {
-    if (!items.isEmpty()) {
-      lines.addAll(Text.wrap(2, label + ": " + String.join("; ", items)));
-    }
   }
 
   private static String seconds(Duration time) {

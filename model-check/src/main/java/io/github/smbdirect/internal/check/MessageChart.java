@@ -30,7 +30,7 @@ public final class MessageChart {
   /** Returns the lines of the chart. */
   public static List<String> draw(Counterexample run) {
     List<Printed> states = run.states();
-    if (states.isEmpty() || states.getFirst().at("end").show().isEmpty()) {
+    if (!hasEnds(run)) {
       return states.stream().map(Printed::show).toList();
     }
     List<List<String>> rows = new ArrayList<>();
@@ -44,18 +44,42 @@ public final class MessageChart {
     }
     List<String> lines = new ArrayList<>();
     if (isPair(run)) {
-      lines.add(
-          "Initiator: %s. Listener: %s."
-              .formatted(code(run, SIDES.get(0)), code(run, SIDES.get(1))));
+      lines.add(codes(run));
     }
-    lines.add(
-        "Credit limits: initiator %s, listener %s. Credits are shown as in hand / granted / posted."
-            .formatted(
-                limit(states.getFirst(), SIDES.get(0)), limit(states.getFirst(), SIDES.get(1))));
+    lines.add(limits(run) + " Credits are shown as in hand / granted / posted.");
     lines.addAll(
         Table.of(List.of("step", "credits", "initiator", "", "listener", "credits"), rows).lines());
     lines.addAll(ending(run));
+    lines.add("This breaks " + run.property() + (isPair(run) ? "." : " (spec/Properties.tla)."));
     return lines;
+  }
+
+  /** Returns who the ends are and how the run ends, for a reader who sees its steps elsewhere. */
+  public static List<String> story(Counterexample run) {
+    List<String> lines = new ArrayList<>();
+    if (hasEnds(run)) {
+      if (isPair(run)) {
+        lines.add(codes(run));
+      }
+      lines.add(limits(run));
+      lines.addAll(ending(run));
+    }
+    return lines;
+  }
+
+  private static boolean hasEnds(Counterexample run) {
+    return !run.states().isEmpty() && !run.states().getFirst().at("end").show().isEmpty();
+  }
+
+  private static String codes(Counterexample run) {
+    return "Initiator: %s. Listener: %s."
+        .formatted(code(run, SIDES.get(0)), code(run, SIDES.get(1)));
+  }
+
+  private static String limits(Counterexample run) {
+    Printed first = run.states().getFirst();
+    return "Credit limits: initiator %s, listener %s."
+        .formatted(limit(first, SIDES.get(0)), limit(first, SIDES.get(1)));
   }
 
   /** Whether each end runs code of its own, as in the catalogue of bugs. */
@@ -96,7 +120,8 @@ public final class MessageChart {
         .collect(Collectors.joining("/"));
   }
 
-  private static String describe(Printed step) {
+  /** Returns a step in a few words. */
+  public static String describe(Printed step) {
     Function<String, String> field = name -> step.at(name).show();
     String name = field.apply("step");
     if (!field.apply("by").isEmpty()) {
@@ -146,7 +171,6 @@ public final class MessageChart {
     } else if (run.loopsTo() >= 0) {
       lines.add("Steps " + (run.loopsTo() + 1) + " to " + last + " repeat for ever.");
     }
-    lines.add("This breaks " + run.property() + (isPair(run) ? "." : " (spec/Properties.tla)."));
     return lines;
   }
 

@@ -19,6 +19,13 @@ public record Table(List<List<String>> rows) {
         : new Table(Stream.concat(Stream.of(heading), body.stream()).toList());
   }
 
+  /** Tells whether a column holds only numbers, below its heading. */
+  public boolean isNumeric(int column) {
+    return rows.stream()
+        .skip(1)
+        .allMatch(row -> column >= row.size() || row.get(column).matches("[-?\\d,.]*"));
+  }
+
   /** Returns the lines, with columns of numbers aligned to the right. */
   public List<String> lines() {
     int columns = rows.stream().mapToInt(List::size).max().orElse(0);
@@ -28,7 +35,7 @@ public record Table(List<List<String>> rows) {
       List<String> cells =
           rows.stream().map(row -> at < row.size() ? Text.printable(row.get(at)) : "").toList();
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
-      boolean numbers = cells.stream().skip(1).allMatch(cell -> cell.matches("[-?\\d,.]*"));
+      boolean numbers = isNumeric(column);
       for (int row = 0; row < cells.size(); row++) {
         String padding = " ".repeat(width - cells.get(row).length());
         lines

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -116,7 +117,13 @@ public final class Page {
 
   /** Writes the file. A character that UTF-8 cannot hold, such as half a pair, becomes "?". */
   public void write(Path file) throws IOException {
-    Files.write(file, render().getBytes(StandardCharsets.UTF_8));
+    try {
+      Files.write(file, render().getBytes(StandardCharsets.UTF_8));
+    } catch (FileSystemException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new IOException(file + " is incomplete: " + e.getMessage(), e);
+    }
   }
 
   private static String digest(String source) {

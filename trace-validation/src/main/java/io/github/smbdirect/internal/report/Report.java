@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.report;
 
+import io.github.smbdirect.internal.text.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +24,18 @@ public record Report(
     return connections.stream()
         .map(connection -> connection.verdict(allowed))
         .reduce(doubtful ? Verdict.INCONCLUSIVE : Verdict.CONFORMS, Verdict::worse);
+  }
+
+  /** Returns what to call the evidence. */
+  public String name() {
+    return files.size() > 2 ? Text.count(files.size(), "file") : String.join(" + ", files);
+  }
+
+  /** Returns the number of messages on all connections. */
+  public long messages() {
+    return connections.stream()
+        .mapToLong(c -> c.messagesOf(Side.INITIATOR) + c.messagesOf(Side.LISTENER))
+        .sum();
   }
 
   /** Returns the findings of all connections. */

@@ -25,19 +25,15 @@ public final class TextReport {
   }
 
   private void write() {
-    long messages =
-        report.connections().stream()
-            .mapToLong(c -> c.messagesOf(Side.INITIATOR) + c.messagesOf(Side.LISTENER))
-            .sum();
-    List<String> files = report.files();
+
     lines.add(
         Text.printable(
             "%s: %s (%s, %s)"
                 .formatted(
-                    files.size() > 2 ? Text.count(files.size(), "file") : String.join(" + ", files),
+                    report.name(),
                     report.verdict(),
                     Text.count(report.connections().size(), "connection"),
-                    Text.count(messages, "message"))));
+                    Text.count(report.messages(), "message"))));
     report.connections().forEach(this::connection);
     if (!report.observations().isEmpty()) {
       lines.add("");

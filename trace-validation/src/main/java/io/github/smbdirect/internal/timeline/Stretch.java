@@ -1,10 +1,10 @@
 package io.github.smbdirect.internal.timeline;
 
+import io.github.smbdirect.internal.report.Side;
+
 /**
  * Steps that follow each other, of which only the extremes are kept. Its time and progress are
  * those of the first.
- *
- * @param broken how many of them broke a rule
  */
 public record Stretch(
     long index,
@@ -14,15 +14,21 @@ public record Stretch(
     long firstPlace,
     long lastPlace,
     Range initiator,
-    Range listener,
-    long broken)
+    Range listener)
     implements Span {
 
-  /** A side's least and most credits, and whether it was ever starved or in mid-train. */
-  public record Range(int least, int most, boolean starved, boolean inTrain) {
-    static Range of(Balance balance) {
+  /**
+   * A side's least and most credits, and whether it ever starved, was in mid-train or broke a rule.
+   */
+  public record Range(int least, int most, boolean starved, boolean inTrain, boolean broke) {
+    static Range of(Moment moment, Side side) {
+      Balance balance = side == Side.INITIATOR ? moment.initiator() : moment.listener();
       return new Range(
-          balance.credits(), balance.credits(), balance.starved(), balance.unsent() > 0);
+          balance.credits(),
+          balance.credits(),
+          balance.starved(),
+          balance.unsent() > 0,
+          moment.cases().stream().anyMatch(broken -> broken.side() == side));
     }
 
     /** One unknown balance leaves the least unknown. */
@@ -31,7 +37,8 @@ public record Stretch(
           Math.min(least, other.least),
           Math.max(most, other.most),
           starved || other.starved,
-          inTrain || other.inTrain);
+          inTrain || other.inTrain,
+          broke || other.broke);
     }
   }
 
@@ -46,9 +53,8 @@ public record Stretch(
               1,
               moment.place(),
               moment.place(),
-              Range.of(moment.initiator()),
-              Range.of(moment.listener()),
-              moment.cases().isEmpty() ? 0 : 1);
+              Range.of(moment, Side.INITIATOR),
+              Range.of(moment, Side.LISTENER));
     };
   }
 
@@ -61,7 +67,6 @@ public record Stretch(
         Math.min(firstPlace, later.firstPlace),
         Math.max(lastPlace, later.lastPlace),
         initiator.and(later.initiator),
-        listener.and(later.listener),
-        broken + later.broken);
+        listener.and(later.listener));
   }
 }

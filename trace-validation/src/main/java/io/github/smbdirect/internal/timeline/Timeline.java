@@ -6,7 +6,6 @@ import io.github.smbdirect.internal.tla.Judgement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,9 @@ public final class Timeline {
     ONE_TRACE,
     TWO_TRACES,
     /** Has no times finer than seconds, so none are kept. */
-    RECORDING
+    RECORDING,
+    /** A counterexample, whose places are the numbers of its steps. */
+    MODEL
   }
 
   private final @Nullable Timelines keeper;
@@ -88,28 +89,18 @@ public final class Timeline {
   /** Notes a side's state after the latest step. */
   public void state(Side side, Fields state) {
     if (keeper != null) {
-      set(side, state.number("sendCredits"), state.number("posted"), state.number("sendRemaining"));
+      set(side, Balance.own(state));
     }
   }
 
   /** Notes what a side's state after the latest step shows of its peer. */
   public void peerAsSeenBy(Side side, Fields state) {
     if (keeper != null) {
-      set(
-          side.peer(),
-          state.number("receiveCredits"),
-          OptionalInt.empty(),
-          state.number("receiveRemaining"));
+      set(side.peer(), Balance.peers(state));
     }
   }
 
-  private void set(Side side, OptionalInt credits, OptionalInt posted, OptionalInt unsent) {
-    Balance next =
-        (side == Side.INITIATOR ? initiator : listener)
-            .then(
-                credits.orElse(Balance.UNKNOWN),
-                posted.orElse(Balance.UNKNOWN),
-                Integer.toUnsignedLong(unsent.orElse(0)));
+  private void set(Side side, Balance next) {
     initiator = side == Side.INITIATOR ? next : initiator;
     listener = side == Side.LISTENER ? next : listener;
     if (!spans.isEmpty() && spans.getLast() instanceof Moment latest) {

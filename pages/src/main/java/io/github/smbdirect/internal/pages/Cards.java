@@ -1,0 +1,271 @@
+package io.github.smbdirect.internal.pages;
+
+import static io.github.smbdirect.internal.pages.Html.plain;
+import static j2html.TagCreator.a;
+import static j2html.TagCreator.code;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.em;
+import static j2html.TagCreator.h3;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.span;
+import static j2html.TagCreator.strong;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.text;
+
+import io.github.smbdirect.internal.report.ConnectionReport;
+import io.github.smbdirect.internal.report.Finding;
+import io.github.smbdirect.internal.report.LinuxDepartures;
+import io.github.smbdirect.internal.report.Observation;
+import io.github.smbdirect.internal.report.Report;
+import io.github.smbdirect.internal.report.Verdict;
+import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.tla.Rule;
+import io.github.smbdirect.internal.validation.Validator;
+import j2html.tags.DomContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a report says of one connection: what went wrong, who broke what, and the rest. */
+final class Cards {
+  private static final Pattern PLACE = Pattern.compile("\\b(?:frame|line) (\\d{1,15})\\b");
+  private static final Pattern SIDE = Pattern.compile("initiator|listener");
+  private static final Set<String> OF_THE_EVIDENCE =
+      Set.of("gap", "suspect", "unpaired", Validator.UNREADABLE);
+  private static final Map<String, String> HEADLINES =
+      Map.ofEntries(
+          Map.entry("stall", "Traffic came to a standstill"),
+          Map.entry(
+              "reassembly-exceeds-receives",
+              "A message is larger than all the buffers of its receiver"),
+          Map.entry("rw-credits-exceeded", "A transfer needs more RDMA credits than exist"),
+          Map.entry("timeout", "One side fell silent"),
+          Map.entry("terminate", "The transport ended the connection over an error"),
+          Map.entry("retry-exhausted", "The transport gave up resending"),
+          Map.entry("receiver-not-ready", "A Send found no receive"),
+          Map.entry("completion-error", "Work on the adapter failed"),
+          Map.entry("negotiation-failed", "Negotiation failed"),
+          Map.entry("disconnect", "The connection ended"),
+          Map.entry("gap", "The evidence lacks something"));
+
+  private final Viewer viewer;
+  private final int subject;
+  private final boolean linked;
+
+  /** Places in the text become links if the viewer has a timeline of this subject. */
+  Cards(Viewer viewer, int subject) {
+    this.viewer = viewer;
+    this.subject = subject;
+    linked = viewer.shows(subject);
+  }
+
+  /** Gives the viewer a connection's timelines. */
+  static void show(
+      Viewer viewer,
+      int subject,
+      String title,
+      ConnectionReport connection,
+      List<Timeline> timelines) {
+    for (Timeline timeline : timelines) {
+      viewer.add(
+          new Viewer.Run(
+              subject,
+              title
+                  + (connection.timelines().size() > 1
+                      ? "; the " + timeline.viewpoint() + "'s view"
+                      : ""),
+              timeline,
+              broken ->
+                  connection.findings().stream()
+                      .anyMatch(f ->
+                          f.side() == broken.side() && f.rule().equals(broken.breach().rule())),
+              List.of()));
+    }
+  }
+
+  /** Tells whether an observation is about the connection's fate, and not about the evidence. */
+  static boolean isTrouble(Observation observation) {
+    return observation.inconclusive() && !OF_THE_EVIDENCE.contains(observation.kind());
+  }
+
+  DomContent connection(ConnectionReport connection, Report report) {
+    Map<Boolean, List<Finding>> byUsual =
+        connection.findings().stream()
+            .collect(
+                Collectors.partitioningBy(f -> LinuxDepartures.remark(connection, f).isPresent()));
+    List<Finding> unusual = byUsual.getOrDefault(false, List.of());
+    List<Observation> notes =
+        connection.observations().stream().filter(o -> !o.inconclusive()).toList();
+    return each(
+        group(
+            "What went wrong",
+            connection.observations().stream().filter(Cards::isTrouble).map(this::observation)),
+        group(
+            "Rules broken",
+            unusual.stream()
+                .map(f -> finding(f, f.equals(unusual.getFirst()), connection, report))),
+        group(
+            "Rules that healthy Linux breaks too",
+            byUsual.getOrDefault(true, List.of()).stream()
+                .map(f -> finding(f, false, connection, report))),
+        doubts(connection.observations()),
+        connection.verdict(Set.of()) == Verdict.CONFORMS
+            ? p("No rule is broken, and the evidence is whole.")
+            : text(""),
+        notes(notes),
+        connection.notJudged().isEmpty()
+            ? text("")
+            : p(plain(
+                    "Not judged, since this evidence cannot show them: "
+                        + String.join(", ", connection.notJudged())
+                        + "."))
+                .withClass("muted"));
+  }
+
+  /** Returns what a report says of no one connection. */
+  DomContent general(Report report) {
+    return each(
+        each(
+            report.observations().stream()
+                .filter(Observation::inconclusive)
+                .map(this::observation)),
+        notes(report.observations().stream().filter(o -> !o.inconclusive()).toList()));
+  }
+
+  private DomContent doubts(List<Observation> observations) {
+    return group(
+        "What the evidence cannot show",
+        observations.stream()
+            .filter(o -> o.inconclusive() && !isTrouble(o))
+            .map(this::observation));
+  }
+
+  private DomContent notes(List<Observation> notes) {
+    return each(
+        notes,
+        note ->
+            div(
+                    p(code(plain(note.kind())), text(" "), sentence(note.text())),
+                    context(note.context()))
+                .withClass("note"));
+  }
+
+  private static DomContent group(String heading, Stream<DomContent> cards) {
+    List<DomContent> all = cards.toList();
+    return all.isEmpty() ? text("") : each(h3(heading).withClass("group"), each(all.stream()));
+  }
+
+  private DomContent observation(Observation observation) {
+    String headline = HEADLINES.getOrDefault(observation.kind(), "");
+    return div(
+            p(strong(headline.isEmpty() ? "" : headline + " "), code(plain(observation.kind()))),
+            p(sentence(observation.text())),
+            context(observation.context()))
+        .withClasses("card", isTrouble(observation) ? "bad" : "doubt");
+  }
+
+  /** A timeline shows the steps better. */
+  private DomContent context(Table steps) {
+    return linked ? text("") : Html.grid(steps);
+  }
+
+  private DomContent finding(
+      Finding finding, boolean first, ConnectionReport connection, Report report) {
+    Rule rule = finding.rule();
+    Optional<String> usual = LinuxDepartures.remark(connection, finding);
+    boolean allowed = report.allowed().contains(rule.name());
+
+    DomContent headline =
+        p(
+            strong(rule.name()),
+            text(
+                ": broken by the %s %s "
+                    .formatted(
+                        finding.side(),
+                        finding.count() == 1
+                            ? "at"
+                            : Text.number(finding.count()) + " times, first at")),
+            link(
+                finding.first().toString(),
+                finding.first().number(),
+                finding.side().toString(),
+                rule.name()),
+            plain(report.files().size() > 1 ? " of " + finding.first().file() : ""),
+            text(allowed ? ". Allowed, so kept out of the verdict. " : ". "),
+            span(usual.orElse("")).withClass("muted"));
+    String values =
+        finding.values().entrySet().stream()
+            .map(v -> v.getKey() + " = " + v.getValue())
+            .collect(Collectors.joining(", "));
+    DomContent explanation =
+        each(
+            p(plain(rule.text()), span(" MS-SMBD " + rule.section() + ".").withClass("muted")),
+            p(code(plain(values))),
+            viewer.filledRule(finding),
+            context(finding.context()));
+    boolean prominent = usual.isEmpty() && !allowed;
+    return div(
+            headline,
+            details(summary("The rule, with its values"), explanation)
+                .condAttr(prominent && first, "open", null))
+        .withClasses("card", "finding", prominent ? "bad" : "usual");
+  }
+
+  /** Returns an observation's text, with links to the frames and lines that it names. */
+  private DomContent sentence(String words) {
+    String sentence =
+        words.matches("(?s)[a-z]+ .*")
+            ? Character.toUpperCase(words.charAt(0)) + words.substring(1)
+            : words;
+    // Each of two traces has its own lines, and a text names its side before anything else.
+    String side = SIDE.matcher(sentence).results().map(MatchResult::group).findFirst().orElse("");
+    List<DomContent> parts = new ArrayList<>();
+    int from = 0;
+    for (Matcher place = PLACE.matcher(sentence); place.find(); from = place.end()) {
+      parts.add(plain(sentence.substring(from, place.start())));
+      parts.add(link(place.group(), Long.parseLong(place.group(1)), side, ""));
+    }
+    parts.add(plain(sentence.substring(from)));
+    return each(parts.stream());
+  }
+
+  private DomContent link(String words, long place, String side, String rule) {
+    if (!linked) {
+      return plain(words);
+    }
+    return a(plain(words))
+        .withHref("#" + Viewer.ANCHOR)
+        .attr("data-subject", subject)
+        .attr("data-place", place)
+        .attr("data-side", side)
+        .attr("data-rule", rule);
+  }
+
+  /** Returns the words that the cards presume. */
+  static DomContent glossary() {
+    return p(
+            text("The "),
+            em("initiator"),
+            text(" is the side that connected, the SMB client; the "),
+            em("listener"),
+            text(" is the server. Each message costs its sender one "),
+            em("credit"),
+            text(
+                ", which stands for a receive buffer that its peer has posted, and new credits travel only inside messages. A long message goes as a "),
+            em("train"),
+            text(
+                " of fragments. B1, H1 and the like are entries of smbdirect's docs/known-bugs.md."))
+        .withClasses("muted", "glossary");
+  }
+}

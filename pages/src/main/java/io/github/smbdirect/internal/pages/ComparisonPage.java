@@ -1,0 +1,87 @@
+package io.github.smbdirect.internal.pages;
+
+import static io.github.smbdirect.internal.pages.Html.plain;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h1;
+import static j2html.TagCreator.h2;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.section;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.text;
+
+import io.github.smbdirect.internal.compare.Comparison;
+import io.github.smbdirect.internal.report.ConnectionReport;
+import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.timeline.Timelines;
+import j2html.tags.DomContent;
+import java.util.List;
+import java.util.Optional;
+
+/** The report of {@code compare} as a page, on which the two runs are aligned. */
+public final class ComparisonPage {
+  private static final int LONGEST_COLUMN = 10;
+
+  private ComparisonPage() {}
+
+  /** Returns the page. To keep it small enough, it may thin the reports' timelines. */
+  public static Page of(Comparison comparison, Rulebook rulebook) {
+    Viewer viewer = new Viewer(rulebook);
+    DomContent a = column(viewer, 0, "A", comparison.a());
+    DomContent b = column(viewer, 1, "B", comparison.b());
+    Page page = new Page(comparison.a().name() + " and " + comparison.b().name());
+    page.with(
+        h1("Two runs compared"),
+        div(a, b).withClass("columns"),
+        h2("Differences"),
+        comparison.differences().isEmpty()
+            ? p("No differences in what both show.")
+            : rows(comparison.differences()),
+        each(comparison.remarks(), remark -> p(plain(remark)).withClass("muted")),
+        folded("Shown by one only", comparison.inOneOnly()),
+        folded("The same in both", comparison.same()),
+        Cards.glossary());
+    viewer.addTo(page, "Step by step", true);
+    return page;
+  }
+
+  private static DomContent column(
+      Viewer viewer, int subject, String letter, Comparison.Column column) {
+    Optional<ConnectionReport> busiest = Comparison.busiest(column.report());
+    busiest.ifPresent(connection -> {
+      List<Timeline> timeline = connection.timelines().stream().limit(1).toList();
+      Timelines.fit(timeline, ValidationPage.MOST_STEPS / 3);
+      Cards.show(viewer, subject, letter + ": " + column.name(), connection, timeline);
+    });
+    return section(
+        h2(plain(letter + ": " + column.name() + " "), Html.badge(column.verdict())),
+        busiest
+            .map(connection ->
+                each(
+                    p(plain(connection.title())).withClass("muted"),
+                    new Cards(viewer, subject).connection(connection, column.report())))
+            .orElse(text("")),
+        new Cards(viewer, -1).general(column.report()));
+  }
+
+  private static DomContent folded(String heading, List<Comparison.Row> rows) {
+    return rows.isEmpty() ? text("") : details(summary(heading), rows(rows)).withClass("more");
+  }
+
+  private static DomContent rows(List<Comparison.Row> rows) {
+    int half = rows.size() > LONGEST_COLUMN ? (rows.size() + 1) / 2 : rows.size();
+    return div(grid(rows.subList(0, half)), grid(rows.subList(half, rows.size())))
+        .withClass("columns");
+  }
+
+  private static DomContent grid(List<Comparison.Row> rows) {
+    return Html.grid(
+        Table.of(
+            List.of("subject", "A", "B"),
+            rows.stream()
+                .map(row -> List.of(row.subject(), row.a().orElse("-"), row.b().orElse("-")))
+                .toList()));
+  }
+}

@@ -1,0 +1,168 @@
+package io.github.smbdirect.internal.pages;
+
+import static io.github.smbdirect.internal.pages.Html.plain;
+import static j2html.TagCreator.details;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h1;
+import static j2html.TagCreator.h2;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.span;
+import static j2html.TagCreator.summary;
+import static j2html.TagCreator.text;
+
+import io.github.smbdirect.internal.report.ConnectionReport;
+import io.github.smbdirect.internal.report.LinuxDepartures;
+import io.github.smbdirect.internal.report.Observation;
+import io.github.smbdirect.internal.report.Report;
+import io.github.smbdirect.internal.text.Text;
+import io.github.smbdirect.internal.timeline.Timelines;
+import j2html.tags.DomContent;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The report of {@code validate} as a page. */
+public final class ValidationPage {
+  /** Leaves room under 10 MB, which most mail servers accept. */
+  static final int MOST_BYTES = 9_500_000;
+
+  static final int MOST_STEPS = 60_000;
+  private static final int MOST_CONNECTIONS = 1000;
+  private static final int LISTED_AT_ONCE = 10;
+
+  private final Report report;
+  private final Viewer viewer;
+
+  private ValidationPage(Report report, Rulebook rulebook) {
+    this.report = report;
+    viewer = new Viewer(rulebook);
+  }
+
+  /** Returns the page. To keep it small enough, it may thin the report's timelines. */
+  public static Page of(Report report, Rulebook rulebook) {
+    return of(report, rulebook, MOST_BYTES);
+  }
+
+  static Page of(Report report, Rulebook rulebook, int mostBytes) {
+    int steps = MOST_STEPS;
+    for (int connections = MOST_CONNECTIONS; ; connections = connections * 2 / 3) {
+      Page page = new ValidationPage(report, rulebook).build(connections, steps);
+      if (connections == 1 || page.render().getBytes(StandardCharsets.UTF_8).length <= mostBytes) {
+        return page;
+      }
+      steps = steps * 2 / 3;
+    }
+  }
+
+  private Page build(int mostConnections, int steps) {
+    List<ConnectionReport> all = report.connections();
+    List<Integer> shown =
+        IntStream.range(0, all.size())
+            .boxed()
+            .sorted(Comparator.comparingInt(i -> rank(all.get(i))))
+            .limit(mostConnections)
+            .toList();
+    Timelines.fit(shown.stream().flatMap(i -> all.get(i).timelines().stream()).toList(), steps);
+    shown.forEach(i -> Cards.show(viewer, i, title(i), all.get(i), all.get(i).timelines()));
+
+    Page page = new Page(report.name() + ": " + report.verdict());
+    page.with(
+        h1(Html.badge(report.verdict()), text(" "), plain(report.name())),
+        p(plain(
+                "%s, %s. %s"
+                    .formatted(
+                        Text.count(all.size(), "connection"),
+                        Text.count(report.messages(), "message"),
+                        meaning())))
+            .withClass("muted"));
+    if (all.size() == 1) {
+      page.with(h2(plain(title(0))), new Cards(viewer, 0).connection(all.getFirst(), report));
+    } else if (!all.isEmpty()) {
+      page.with(list(shown));
+    }
+    page.with(new Cards(viewer, -1).general(report), Cards.glossary());
+    viewer.addTo(page, "Step by step", false);
+    if (all.size() == 1 && !all.getFirst().facts().isEmpty()) {
+      page.with(
+          details(
+                  summary("Negotiated values and figures"),
+                  Html.grid("subject", "value", all.getFirst().facts()))
+              .withClass("more"));
+    }
+    return page;
+  }
+
+  private String meaning() {
+    return switch (report.verdict()) {
+      case CONFORMS -> "The evidence is whole, and breaks no rule that counts.";
+      case INCONCLUSIVE ->
+          "No rule that counts is broken, but something went wrong or the evidence is not whole.";
+      case VIOLATES ->
+          "At least one rule of MS-SMBD is broken. A broken rule need not be what stopped a connection.";
+    };
+  }
+
+  /** Trouble comes first, and what healthy Linux does too must not bury it. */
+  private int rank(ConnectionReport connection) {
+    if (connection.findings().stream()
+        .anyMatch(f ->
+            LinuxDepartures.remark(connection, f).isEmpty()
+                && !report.allowed().contains(f.rule().name()))) {
+      return 0;
+    }
+    if (connection.observations().stream().anyMatch(Cards::isTrouble)) {
+      return 1;
+    }
+    return 4 - connection.verdict(report.allowed()).ordinal();
+  }
+
+  private String title(int index) {
+    return (report.connections().size() > 1 ? (index + 1) + ". " : "")
+        + report.connections().get(index).title();
+  }
+
+  private DomContent list(List<Integer> shown) {
+    List<DomContent> entries =
+        shown.stream().map(i -> entry(i, i.equals(shown.getFirst()))).toList();
+    int left = report.connections().size() - shown.size();
+    return each(
+        h2("Connections, the worst first"),
+        each(entries.stream().limit(LISTED_AT_ONCE)),
+        entries.size() <= LISTED_AT_ONCE
+            ? text("")
+            : details(
+                    summary(Text.count((long) entries.size() - LISTED_AT_ONCE, "more connection")),
+                    each(entries.stream().skip(LISTED_AT_ONCE)))
+                .withClass("more"),
+        left == 0
+            ? text("")
+            : p(
+                "To keep this file small, it leaves out %s, none worse than these. The text and JSON reports have them all."
+                    .formatted(Text.count(left, "connection"))));
+  }
+
+  private DomContent entry(int index, boolean open) {
+    ConnectionReport connection = report.connections().get(index);
+    String causes =
+        Stream.concat(
+                connection.observations().stream()
+                    .filter(Observation::inconclusive)
+                    .map(Observation::kind),
+                connection.findings().stream().map(finding -> finding.rule().name()))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return details(
+            summary(
+                Html.badge(connection.verdict(report.allowed())),
+                text(" "),
+                plain(title(index)),
+                text(" "),
+                span(plain(causes)).withClass("muted")),
+            new Cards(viewer, index).connection(connection, report))
+        .withClass("entry")
+        .condAttr(open, "open", null);
+  }
+}

@@ -1,0 +1,40 @@
+// What the report's scripts share. Text reaches the page only through `element`, as text nodes.
+globalThis.smbd = {
+  SIDES: ["initiator", "listener"],
+
+  /** Makes an element. A key such as "onclick" adds a listener; false or null leaves a thing out. */
+  element(tag, attributes = {}, ...children) {
+    const node = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      if (name.startsWith("on")) {
+        node.addEventListener(name.slice(2), value);
+      } else if (value !== false && value !== null) {
+        node.setAttribute(name, value);
+      }
+    }
+    node.append(...children.flat(2).filter((child) => child !== false && child !== null));
+    return node;
+  },
+
+  number: (value) => (value === null ? "?" : value.toLocaleString("en-US")),
+
+  count: (value, noun) => `${smbd.number(value)} ${noun}${value === 1 ? "" : "s"}`,
+
+  duration(micros) {
+    if (micros < 1000) return `${micros} \u00b5s`;
+    return micros < 1e6 ? `${(micros / 1e3).toFixed(1)} ms` : `${(micros / 1e6).toFixed(1)} s`;
+  },
+
+  /** Returns the first index of a list at which `reached` holds, or its length. */
+  search(list, reached) {
+    let low = 0;
+    for (let high = list.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (reached(list[middle])) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  },
+
+  data: JSON.parse(document.getElementById("report").textContent),
+};
