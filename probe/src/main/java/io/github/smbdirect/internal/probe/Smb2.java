@@ -5,7 +5,10 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-/** The little of SMB2 that the probe writes and reads by itself (MS-SMB2 2.2). */
+/**
+ * The little of SMB2 that the probe writes and reads by itself (MS-SMB2 2.2). It shares nothing
+ * with the gateway, which it judges.
+ */
 final class Smb2 {
   static final int HEADER = 64;
   static final int NEGOTIATE = 0;

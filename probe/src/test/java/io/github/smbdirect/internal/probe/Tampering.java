@@ -101,11 +101,11 @@ record Tampering(Fabric inner, Consumer<Passing> edit) implements Fabric {
         });
   }
 
-  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+  static <T> T proxy(Class<T> type, InvocationHandler handler) {
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 
-  private static Object forward(Object to, Method method, Object[] arguments) throws Throwable {
+  static Object forward(Object to, Method method, Object[] arguments) throws Throwable {
     try {
       return method.invoke(to, arguments);
     } catch (InvocationTargetException e) {
