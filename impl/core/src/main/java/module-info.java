@@ -1,4 +1,5 @@
 /** SMB Direct (MS-SMBD) in both roles. Start at {@link io.github.smbdirect.SmbDirect}. */
+@SuppressWarnings("module") // The fabric's module is built after this one.
 module io.github.smbdirect {
   requires com.fasterxml.jackson.core;
   requires org.slf4j;
@@ -7,4 +8,6 @@ module io.github.smbdirect {
   exports io.github.smbdirect;
   exports io.github.smbdirect.fabric;
   exports io.github.smbdirect.sim;
+  exports io.github.smbdirect.internal.support to
+      io.github.smbdirect.iwarp;
 }

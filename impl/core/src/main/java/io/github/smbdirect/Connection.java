@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.fabric.Device;
 import io.github.smbdirect.fabric.Link;
-import io.github.smbdirect.internal.driver.TraceWriter;
 import io.github.smbdirect.internal.engine.Agreement;
 import io.github.smbdirect.internal.engine.Ending;
 import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.Receiver;
 import io.github.smbdirect.internal.engine.Sender;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -249,7 +249,8 @@ public final class Connection implements AutoCloseable {
 
   /**
    * Sends what is queued, disconnects and frees everything. Unread messages are dropped. It waits
-   * at most {@link Settings#lingerTimeout} for the queue, and an interrupt cuts that short.
+   * at most {@link Settings#lingerTimeout} for the queue, and then for the peer to answer the
+   * disconnect. An interrupt cuts both short.
    *
    * @throws IOException after closing, from the first call only, if a queued message may not have
    *     arrived or the trace is incomplete
@@ -280,7 +281,7 @@ public final class Connection implements AutoCloseable {
   /** Names the two addresses, this end's first. */
   @Override
   public String toString() {
-    return TraceWriter.spell(localAddress()) + " <-> " + TraceWriter.spell(remoteAddress());
+    return Endpoints.show(localAddress()) + " <-> " + Endpoints.show(remoteAddress());
   }
 
   private void reportLosses() throws IOException {

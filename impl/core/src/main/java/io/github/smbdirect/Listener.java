@@ -4,6 +4,7 @@ import io.github.smbdirect.fabric.Acceptor;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.internal.driver.TraceWriter;
 import io.github.smbdirect.internal.engine.Role;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -61,11 +62,11 @@ public final class Listener implements AutoCloseable {
     this.traces = traces;
     this.failures = failures;
     localAddress = acceptor.localAddress();
-    LOG.debug("listening at {}", TraceWriter.spell(localAddress));
+    LOG.debug("listening at {}", Endpoints.show(localAddress));
     doorman =
         Thread.ofPlatform()
             .daemon()
-            .name("smbdirect listener " + TraceWriter.spell(localAddress))
+            .name("smbdirect listener " + Endpoints.show(localAddress))
             .start(this::takeRequests);
   }
 

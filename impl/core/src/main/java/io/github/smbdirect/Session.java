@@ -10,6 +10,7 @@ import io.github.smbdirect.internal.engine.Ending;
 import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.Role;
 import io.github.smbdirect.internal.engine.Rule;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -75,7 +76,7 @@ final class Session {
       // Link.await may block in native code, which would pin the carrier of a virtual thread.
       Thread.ofPlatform()
           .daemon()
-          .name("smbdirect " + TraceWriter.spell(remoteAddress))
+          .name("smbdirect " + Endpoints.show(remoteAddress))
           .start(() -> pump(negotiationOver));
     } catch (RuntimeException | Error e) {
       crashed(e);
@@ -221,7 +222,7 @@ final class Session {
 
   /** Ends the connection without lingering. */
   void abort(String why) {
-    engine.fail(Ending.Kind.ABANDONED.because(why));
+    engine.abandon(why);
     advance();
     signal();
   }
@@ -258,7 +259,7 @@ final class Session {
     if (engine.agreement() != null) {
       return new SocketException(text, crash);
     }
-    text = "no connection with " + TraceWriter.spell(remoteAddress) + ": " + text;
+    text = "no connection with " + Endpoints.show(remoteAddress) + ": " + text;
     return ending.kind() == Ending.Kind.NEGOTIATION_TIMEOUT
         ? new SocketTimeoutException(text)
         : new ConnectException(text);

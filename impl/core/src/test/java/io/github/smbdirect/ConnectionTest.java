@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.smbdirect.fabric.Device;
+import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.sim.Fault;
 import io.github.smbdirect.sim.SimFabric;
 import java.io.EOFException;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -159,6 +161,21 @@ class ConnectionTest extends SimFixture {
     assertThatIOException()
         .isThrownBy(() -> interruptedIn(initiator::close))
         .withMessageContaining("closing was interrupted");
+    assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void anInterruptEndsTheWaitForAnAnswerToTheDisconnect() throws Exception {
+    Listener door = closeLater(smb(settings().replyTimeout(Duration.ofHours(1))).listen(anyPort()));
+    RawPeer peer = rawInitiator(door);
+    peer.send(RawPeer.request());
+    peer.receiveResponse();
+    Connection connection = door.accept(patience());
+    sim.inject(Fault.SILENT_CUT, 0);
+    peer.probe.link.postSend(1000, peer.probe.buffer(1).region(), 0, 1, Link.NO_TOKEN);
+
+    interruptedIn(connection::close);
     assertThat(Thread.interrupted()).isTrue();
   }
 

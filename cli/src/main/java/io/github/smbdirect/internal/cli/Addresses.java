@@ -7,7 +7,7 @@ import java.net.UnknownHostException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and writes {@code HOST[:PORT]}. */
+/** Reads {@code HOST[:PORT]}. */
 final class Addresses {
   /** SMB Direct's port on iWARP. Linux clients try it first on RoCE too. */
   static final int DEFAULT_PORT = 5445;
@@ -40,10 +40,5 @@ final class Addresses {
     } catch (UnknownHostException e) {
       throw new IllegalArgumentException("unknown host " + Text.quote(host), e);
     }
-  }
-
-  static String show(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
   }
 }

@@ -4,6 +4,7 @@ import io.github.smbdirect.Settings;
 import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.TraceSink;
 import io.github.smbdirect.internal.gateway.Gateway;
+import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -84,8 +85,8 @@ final class GatewayCommand extends Subcommand {
       throws IOException {
     var options = new Gateway.Options(maxClients, maxPerHost);
     try (Gateway gateway = Gateway.start(direct, local, server, options, terminal()::tell)) {
-      String address = Addresses.show(gateway.localAddress());
-      terminal().tell("listening at " + address + ", for " + Addresses.show(server));
+      String address = Endpoints.show(gateway.localAddress());
+      terminal().tell("listening at " + address + ", for " + Endpoints.show(server));
       gateway.await();
     } catch (InterruptedException _) {
       // The way to stop.

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.cli;
 import io.github.smbdirect.Connection;
 import io.github.smbdirect.Listener;
 import io.github.smbdirect.SmbDirect;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import picocli.CommandLine.Command;
@@ -31,7 +32,7 @@ final class ListenCommand extends PipeCommand {
         transport.listen(
             local,
             failure -> terminal().tell("a peer failed to connect: " + failure.getMessage()))) {
-      terminal().tell("listening at " + Addresses.show(listener.localAddress()));
+      terminal().tell("listening at " + Endpoints.show(listener.localAddress()));
       return listener.accept();
     }
   }

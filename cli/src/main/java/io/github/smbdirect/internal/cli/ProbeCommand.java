@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.probe.Report;
 import io.github.smbdirect.internal.probe.Result;
 import io.github.smbdirect.internal.probe.Target;
 import io.github.smbdirect.internal.probe.Timing;
+import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -81,7 +82,7 @@ final class ProbeCommand extends Subcommand {
     InetSocketAddress address = address();
     Timing timing = timers.timing();
     Credentials credentials = account.credentials(terminal());
-    String listener = Addresses.show(address);
+    String listener = Endpoints.show(address);
     Report report;
     // Opened first, so that a bad path costs no run and no old report outlives a failed one.
     try (OutputStream xml =
@@ -113,7 +114,7 @@ final class ProbeCommand extends Subcommand {
     } catch (ConnectException e) {
       throw new IOException(
           "no SMB Direct listener answers at %s on %s: %s"
-              .formatted(Addresses.show(target.address()), fabric.name(), e.getMessage()),
+              .formatted(Endpoints.show(target.address()), fabric.name(), e.getMessage()),
           e);
     }
   }

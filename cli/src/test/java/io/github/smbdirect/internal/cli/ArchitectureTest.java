@@ -36,7 +36,7 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .ensureAllClassesAreContainedInArchitecture()
         .layer("fabric")
-        .definedBy(ROOT + ".fabric")
+        .definedBy(ROOT + ".fabric", ROOT + ".internal.support")
         .layer("providers")
         .definedBy(ROOT + ".sim..", ROOT + ".verbs..", ROOT + ".iwarp..")
         .layer("wire")

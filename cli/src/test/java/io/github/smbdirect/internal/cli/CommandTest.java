@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -217,6 +218,6 @@ class CommandTest {
     "[::1], [0:0:0:0:0:0:0:1]:5445"
   })
   void addressesAreRead(String text, String address) {
-    assertThat(Addresses.show(Addresses.parse(text))).isEqualTo(address);
+    assertThat(Endpoints.show(Addresses.parse(text))).isEqualTo(address);
   }
 }

@@ -8,6 +8,7 @@ import io.github.smbdirect.Settings;
 import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.internal.probe.Case;
 import io.github.smbdirect.internal.probe.Cases;
+import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.iwarp.IwarpFabric;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ class ProbeCommandTest {
 
   private static Result probe(Listener listener, Object... options) {
     Stream<Object> start =
-        Stream.of("probe", Addresses.show(listener.localAddress()), "--negotiation-timer", 60);
+        Stream.of("probe", Endpoints.show(listener.localAddress()), "--negotiation-timer", 60);
     return Result.of(Stream.concat(start, Stream.of(options)).toArray());
   }
 

@@ -9,6 +9,7 @@ import io.github.smbdirect.Connection;
 import io.github.smbdirect.Listener;
 import io.github.smbdirect.Settings;
 import io.github.smbdirect.SmbDirect;
+import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.iwarp.IwarpFabric;
 import java.io.EOFException;
 import java.nio.ByteBuffer;
@@ -42,7 +43,7 @@ class SignalTest {
   @Test
   void connectClosesItsConnectionTraceAndCapture() throws Exception {
     try (Listener door = PEER.listen(Addresses.parse("0", Addresses.LOOPBACK));
-        Launched connect = pipe("connect", Addresses.show(door.localAddress()));
+        Launched connect = pipe("connect", Endpoints.show(door.localAddress()));
         Connection peer = door.accept(PATIENCE)) {
       talkAndStop(connect, peer, "TERM");
     }

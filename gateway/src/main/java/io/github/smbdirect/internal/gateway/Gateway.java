@@ -4,14 +4,18 @@ import io.github.smbdirect.Connection;
 import io.github.smbdirect.Listener;
 import io.github.smbdirect.Settings;
 import io.github.smbdirect.SmbDirect;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +50,10 @@ public final class Gateway implements AutoCloseable {
   private final Consumer<String> log;
   private final Map<Thread, Relay> relays = new ConcurrentHashMap<>();
   private final Map<Relay, InetAddress> hosts = new ConcurrentHashMap<>();
-  private final Semaphore turningAway = new Semaphore(TURNED_AWAY_AT_ONCE);
+
+  /** The threads that close refused connections, oldest first. Only the doorman changes it. */
+  private final Deque<Thread> turningAway = new ArrayDeque<>();
+
   private final Thread doorman;
   private volatile boolean closed;
   private volatile @Nullable Throwable breakdown;
@@ -57,7 +64,7 @@ public final class Gateway implements AutoCloseable {
     this.server = server;
     this.options = options;
     this.log = log;
-    doorman = Threads.start(show(listener.localAddress()), this::takeClients);
+    doorman = Threads.start(Endpoints.show(listener.localAddress()), this::takeClients);
   }
 
   /** Returns {@code settings} with less memory for each connection, as suits many of them. */
@@ -103,23 +110,18 @@ public final class Gateway implements AutoCloseable {
     listener.close();
     Threads.awaitEnd(doorman);
     relays.values().forEach(relay -> relay.end(STOPPING));
+    List<Thread> closing = new ArrayList<>(relays.keySet());
+    closing.addAll(turningAway);
     long deadline = System.nanoTime() + GRACE.toNanos();
     try {
-      for (Thread thread : relays.keySet()) {
+      for (Thread thread : closing) {
         thread.join(Duration.ofNanos(deadline - System.nanoTime()));
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-    relays.keySet().forEach(Thread::interrupt);
-    relays.keySet().forEach(Threads::awaitEnd);
-    turningAway.acquireUninterruptibly(TURNED_AWAY_AT_ONCE);
-    turningAway.release(TURNED_AWAY_AT_ONCE);
-  }
-
-  static String show(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
+    closing.forEach(Thread::interrupt);
+    closing.forEach(Threads::awaitEnd);
   }
 
   private void takeClients() {
@@ -135,7 +137,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   private void admit(Connection connection) {
-    String name = show(connection.remoteAddress());
+    String name = Endpoints.show(connection.remoteAddress());
     Consumer<String> say = line -> log.accept(name + ": " + line);
     InetAddress host = connection.remoteAddress().getAddress();
     if (hosts.size() >= options.maxClients()) {
@@ -157,7 +159,7 @@ public final class Gateway implements AutoCloseable {
         hosts.remove(relay);
         relays.remove(thread);
         say.accept("turned away: " + e.getMessage());
-        close(connection, say);
+        closeAtOnce(connection, say);
       }
     }
   }
@@ -175,23 +177,26 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
-  /** Closing waits for the peer, which must not hold up the next client. */
+  /** Closing waits for the peer, which must not hold up the next client. An interrupt ends it. */
   private void turnAway(Connection connection, Consumer<String> say, String limit) {
     say.accept("turned away: " + limit + " is reached");
-    turningAway.acquireUninterruptibly();
-    Runnable closing =
-        () -> {
-          try {
-            close(connection, say);
-          } finally {
-            turningAway.release();
-          }
-        };
-    try {
-      Threads.start("turning away", closing);
-    } catch (OutOfMemoryError _) {
-      closing.run();
+    turningAway.removeIf(thread -> !thread.isAlive());
+    if (turningAway.size() == TURNED_AWAY_AT_ONCE) {
+      Thread oldest = turningAway.remove();
+      oldest.interrupt();
+      Threads.awaitEnd(oldest);
     }
+    try {
+      turningAway.add(Threads.start("turning away", () -> close(connection, say)));
+    } catch (OutOfMemoryError _) {
+      closeAtOnce(connection, say);
+    }
+  }
+
+  private static void closeAtOnce(Connection connection, Consumer<String> say) {
+    Thread.currentThread().interrupt();
+    close(connection, say);
+    var _ = Thread.interrupted();
   }
 
   private static void close(Connection connection, Consumer<String> say) {

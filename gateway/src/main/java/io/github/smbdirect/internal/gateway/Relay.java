@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.gateway.smb2.CannotCarryException;
 import io.github.smbdirect.internal.gateway.smb2.Delivery;
 import io.github.smbdirect.internal.gateway.smb2.Frame;
 import io.github.smbdirect.internal.gateway.smb2.Translator;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -100,7 +101,7 @@ final class Relay {
 
   private Thread start(String name, Direction direction) {
     return Threads.start(
-        name + " of " + Gateway.show(client.remoteAddress()),
+        name + " of " + Endpoints.show(client.remoteAddress()),
         () -> {
           try (var staging = new Staging()) {
             direction.carry(staging);

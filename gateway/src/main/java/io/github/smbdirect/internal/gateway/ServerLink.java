@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.gateway;
 
 import io.github.smbdirect.internal.gateway.smb2.Frame;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -28,7 +29,7 @@ final class ServerLink implements AutoCloseable {
       channel.socket().connect(server, CONNECT_TIMEOUT_MILLIS);
     } catch (IOException e) {
       throw new IOException(
-          "cannot reach the server at " + Gateway.show(server) + ": " + e.getMessage(), e);
+          "cannot reach the server at " + Endpoints.show(server) + ": " + e.getMessage(), e);
     }
   }
 

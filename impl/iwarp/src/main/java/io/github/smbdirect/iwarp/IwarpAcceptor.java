@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.fabric.Acceptor;
 import io.github.smbdirect.fabric.Link;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -66,7 +67,7 @@ final class IwarpAcceptor implements Acceptor {
         Sockets.close(opened);
       }
       throw e instanceof BindException
-          ? new BindException("cannot listen at " + Sockets.spell(local) + ": " + e.getMessage())
+          ? new BindException("cannot listen at " + Endpoints.show(local) + ": " + e.getMessage())
           : e;
     }
     socket = opened;
@@ -209,7 +210,7 @@ final class IwarpAcceptor implements Acceptor {
     Caller caller = forget(key);
     Sockets.close(caller.channel());
     return new ProtocolException(
-        "no connection with " + Sockets.spell(caller.address()) + ": " + why);
+        "no connection with " + Endpoints.show(caller.address()) + ": " + why);
   }
 
   /** A channel keeps its descriptor until each selector has noticed that its key is cancelled. */

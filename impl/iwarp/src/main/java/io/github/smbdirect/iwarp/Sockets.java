@@ -1,5 +1,6 @@
 package io.github.smbdirect.iwarp;
 
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -42,7 +43,8 @@ final class Sockets {
     try (DatagramChannel route = DatagramChannel.open()) {
       source = ((InetSocketAddress) route.connect(remote).getLocalAddress()).getAddress();
     } catch (SocketException e) {
-      throw new ConnectException("no connection with " + spell(remote) + ": " + e.getMessage());
+      throw new ConnectException(
+          "no connection with " + Endpoints.show(remote) + ": " + e.getMessage());
     }
     SocketChannel channel = SocketChannel.open();
     try {
@@ -68,11 +70,6 @@ final class Sockets {
       mtu = USUAL_MTU;
     }
     return Math.min(Fpdu.LARGEST_SENT, mtu - HEADERS) & -Fpdu.ALIGNMENT;
-  }
-
-  static String spell(InetSocketAddress address) {
-    String host = address.getAddress().getHostAddress();
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
   }
 
   static void close(Closeable resource) {

@@ -1,7 +1,7 @@
 package io.github.smbdirect.iwarp;
 
+import io.github.smbdirect.internal.support.NativeMemory;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -28,7 +28,7 @@ final class Wire {
   private final SocketChannel channel;
   private final Selector selector;
   private final SelectionKey key;
-  private final Arena arena = Arena.ofShared();
+  private final NativeMemory memory = new NativeMemory();
   private final ByteBuffer unsent;
   private boolean inputEnded;
   private boolean outputEnded;
@@ -51,8 +51,8 @@ final class Wire {
       throw e;
     }
     selector = opened;
-    input = arena.allocate(BUFFER_SIZE, Long.BYTES).asByteBuffer().limit(0);
-    output = arena.allocate(BUFFER_SIZE, Long.BYTES).asByteBuffer();
+    input = memory.allocate(BUFFER_SIZE).asByteBuffer().limit(0);
+    output = memory.allocate(BUFFER_SIZE).asByteBuffer();
     unsent = output.duplicate().limit(0);
   }
 
@@ -142,10 +142,13 @@ final class Wire {
     selector.wakeup();
   }
 
-  /** Frees all but a socket that the peer has not closed yet, which is left to linger. */
+  /**
+   * Frees all but a socket that the peer has not closed yet, which is left to linger. The buffers
+   * go to another link, so this one must refuse every later call.
+   */
   void close() {
     Sockets.close(selector);
-    arena.close();
+    memory.close();
     if (inputEnded || !channel.isConnected()) {
       Sockets.close(channel);
     } else {

@@ -8,10 +8,10 @@ import io.github.smbdirect.fabric.Handshake;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.support.NativeMemory;
 import io.github.smbdirect.internal.wire.NegotiateRequest;
 import io.github.smbdirect.iwarp.IwarpFabric;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.Socket;
 import java.net.SocketException;
@@ -42,10 +42,10 @@ record Vandal(Server server, SplittableRandom random, Judge judge, Duration pati
   /** Speaks iWARP properly, and sends a random message, perhaps after negotiating. */
   void sendMessage() throws IOException, InterruptedException {
     var events = new Events();
-    try (Arena arena = Arena.ofShared();
+    try (var owned = new NativeMemory();
         Link link = IwarpFabric.create().open(server.address(), patience)) {
       link.createQueues(2, 2);
-      MemorySegment memory = arena.allocate(3 * SIZE, 8);
+      MemorySegment memory = owned.allocate(3 * SIZE);
       Region region = link.register(memory, Set.of(Access.LOCAL_WRITE));
       link.postReceive(0, region, 2 * SIZE, SIZE);
       link.connect(new Handshake(1, 1, ByteBuffer.allocate(0)));

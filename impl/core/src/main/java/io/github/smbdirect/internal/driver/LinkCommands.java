@@ -11,9 +11,9 @@ import io.github.smbdirect.internal.engine.Commands;
 import io.github.smbdirect.internal.engine.Completions;
 import io.github.smbdirect.internal.engine.Policy;
 import io.github.smbdirect.internal.engine.Role;
+import io.github.smbdirect.internal.support.NativeMemory;
 import io.github.smbdirect.internal.wire.NegotiateResponse;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class LinkCommands implements Commands {
   private final Role role;
   private final Link link;
   private final @Nullable Handshake handshake;
-  private final Arena arena = Arena.ofShared();
+  private final NativeMemory memory = new NativeMemory();
   private @Nullable Buffers negotiate;
   private @Nullable Buffers data;
   private boolean hasQueues;
@@ -179,16 +179,16 @@ final class LinkCommands implements Commands {
   public void destroy() {
     // If closing the link throws, the device may still use the buffers: they must then leak.
     link.close();
-    if (arena.scope().isAlive()) {
-      arena.close();
-    }
+    negotiate = null;
+    data = null;
+    memory.close();
   }
 
   private Buffers buffers(int sends, int sendSize, int receives, int receiveSize)
       throws IOException {
     return new Buffers(
-        new BufferPool(link, arena, sends, sendSize, Set.of()),
-        new BufferPool(link, arena, receives, receiveSize, WRITABLE));
+        new BufferPool(link, memory, sends, sendSize, Set.of()),
+        new BufferPool(link, memory, receives, receiveSize, WRITABLE));
   }
 
   private Buffers holding(int slot) {

@@ -4,10 +4,9 @@ import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.internal.engine.Policy;
 import io.github.smbdirect.internal.engine.Role;
 import io.github.smbdirect.internal.engine.StepSink;
+import io.github.smbdirect.internal.support.Endpoints;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.Inet6Address;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -155,13 +154,9 @@ public final class TraceWriter implements StepSink {
     json = null;
   }
 
-  /** Spells an address as {@code address:port}, with an IPv6 address in brackets. */
-  public static String spell(InetSocketAddress socket) {
-    InetAddress address = socket.getAddress();
-    String host = address == null ? socket.getHostString() : address.getHostAddress();
-    // A scope names an interface of this host, so the two ends would spell it differently.
-    String name = address instanceof Inet6Address ? "[" + host.replaceFirst("%.*", "") + "]" : host;
-    return name + ":" + socket.getPort();
+  /** An IPv6 scope names an interface of this host, so the two ends would spell it differently. */
+  private static String spell(InetSocketAddress address) {
+    return Endpoints.show(address).replaceFirst("%.*]", "]");
   }
 
   private void fail(Exception cause) {

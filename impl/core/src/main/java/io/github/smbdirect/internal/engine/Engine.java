@@ -168,6 +168,12 @@ public final class Engine {
     lifecycle.fail(reason);
   }
 
+  /** Like {@link #fail}, but a connection that is ending already stops waiting for its peer. */
+  public void abandon(String why) {
+    lifecycle.fail(Ending.Kind.ABANDONED.because(why));
+    lifecycle.stopWaitingForPeer();
+  }
+
   /** The fabric cannot report events any more. */
   public void fabricBroke(String detail) {
     lifecycle.fabricBroke(detail);

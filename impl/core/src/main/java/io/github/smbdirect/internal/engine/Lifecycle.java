@@ -133,6 +133,13 @@ final class Lifecycle {
     disconnect(waitUntil);
   }
 
+  /** Waits no longer for the disconnect event. A drain is the device's work, and is waited out. */
+  void stopWaitingForPeer() {
+    if (!draining) {
+      patience = 0;
+    }
+  }
+
   /** Tells whether the disconnect event has come. */
   boolean sawDisconnect() {
     return sawDisconnect;

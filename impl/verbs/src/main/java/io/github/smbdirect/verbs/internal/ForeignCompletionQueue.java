@@ -18,7 +18,10 @@ final class ForeignCompletionQueue extends IbvCQ {
   private final boolean rxe;
   private final MemorySegment pollCq;
   private final MemorySegment reqNotifyCq;
-  private final Arena arena = Arena.ofShared();
+
+  /** Small enough to leave to the collector. Closing a shared arena interrupts every thread. */
+  private final Arena arena = Arena.ofAuto();
+
   private final MemorySegment batch = Struct.IBV_WC.allocateArray(arena, MAX_BATCH);
 
   ForeignCompletionQueue(long pointer, IbvContext context, IbvCompChannel channel, boolean rxe)
@@ -32,12 +35,6 @@ final class ForeignCompletionQueue extends IbvCQ {
 
   long pointer() throws IOException {
     return Handles.live(pointer, isOpen(), "completion queue");
-  }
-
-  @Override
-  public void close() {
-    super.close();
-    arena.close();
   }
 
   private void decode(MemorySegment encoded, IbvWC completion) {

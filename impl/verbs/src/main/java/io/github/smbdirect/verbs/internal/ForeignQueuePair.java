@@ -26,7 +26,10 @@ final class ForeignQueuePair extends IbvQP {
   private final long pointer;
   private final MemorySegment postSend;
   private final MemorySegment postRecv;
-  private final Arena arena = Arena.ofShared();
+
+  /** Small enough to leave to the collector. Closing a shared arena interrupts every thread. */
+  private final Arena arena = Arena.ofAuto();
+
   private final MemorySegment send = Struct.IBV_SEND_WR.allocate(arena);
   private final MemorySegment receive = Struct.IBV_RECV_WR.allocate(arena);
   private final MemorySegment entry = Struct.IBV_SGE.allocate(arena);
@@ -43,12 +46,6 @@ final class ForeignQueuePair extends IbvQP {
 
   long pointer() throws IOException {
     return Handles.live(pointer, isOpen(), "queue pair");
-  }
-
-  @Override
-  public void close() {
-    super.close();
-    arena.close();
   }
 
   void postBind(long workId, long window, int key, IbvMr region, int access) throws IOException {
