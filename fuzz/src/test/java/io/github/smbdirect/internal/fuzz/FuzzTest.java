@@ -35,10 +35,12 @@ class FuzzTest {
   @Test
   void aShortSeededRunFindsNothing(@TempDir Path directory) throws Exception {
     Campaign.Result result =
-        Campaign.Run.start("all", directory, "-seed=1", "-runs=" + RUNS).await();
+        Campaign.Run.start("all", directory, Campaign.Length.SHORT, "-seed=1", "-runs=" + RUNS)
+            .await();
     String log = Files.readString(result.log(), ISO_8859_1);
     assertThat(result.clean()).as(log.substring(Math.max(0, log.length() - 30_000))).isTrue();
     assertThat(result.executions()).isEqualTo(RUNS);
+    assertThat(result.cpu()).isPositive();
     assertThat(result.edges()).isGreaterThan(3000);
   }
 }
