@@ -35,7 +35,9 @@ read only = no
 END
   printf '%s\n' "$SMB_PASSWORD" "$SMB_PASSWORD" |
     "$samba/usr/bin/pdbedit" --configfile="$state/smb.conf" --create --password-from-stdin --user="$account" >/dev/null
-  # As it ends smbd signals its whole process group, so it must have one of its own.
-  start samba setsid --wait "$samba/usr/sbin/smbd" --foreground --no-process-group --debug-stdout --configfile="$state/smb.conf"
+  # As it ends smbd signals its whole process group, so it must have one of its own. A signal to our
+  # group then misses it, and ends its parent, through which we would find it: so it follows its parent.
+  start samba setpriv --pdeathsig TERM setsid --wait \
+    "$samba/usr/sbin/smbd" --foreground --no-process-group --debug-stdout --configfile="$state/smb.conf"
   await_from samba is_listening "$SAMBA_PORT"
 }
