@@ -24,14 +24,30 @@ record Terminal(InputStream in, PrintStream out, PrintStream err, boolean typed)
     void write(JsonGenerator json) throws IOException;
   }
 
+  /** Takes over an input that has been opened. A pipe has the size 0. */
+  interface Opener<T> {
+    T open(String name, InputStream bytes, long size) throws IOException;
+  }
+
   /** Opens the named files, where {@code -} is standard input. */
   List<Source> open(List<String> files) throws IOException {
+    return open(files, (name, bytes, _) -> Source.of(name, bytes));
+  }
+
+  <T> List<T> open(List<String> files, Opener<T> opener) throws IOException {
     checkInputReadOnce(files);
-    List<Source> sources = new ArrayList<>();
+    List<T> opened = new ArrayList<>();
     for (String file : files) {
-      sources.add(file.equals("-") ? Source.of("standard input", in) : Source.open(Path.of(file)));
+      if (file.equals("-")) {
+        opened.add(opener.open("standard input", in, 0));
+      } else {
+        Path path = Path.of(file);
+        InputStream bytes = Source.stream(path);
+        opened.add(
+            opener.open(path.toString(), bytes, Files.isRegularFile(path) ? Files.size(path) : 0));
+      }
     }
-    return sources;
+    return opened;
   }
 
   /** Tells whether a person sees {@code err} as it is written. */

@@ -10,8 +10,8 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An input whose progress another thread can see. Of a pipe it also keeps the start in a temporary
- * file without a name, to be read again while the pipe is still open.
+ * An input whose progress another thread can see. Of a pipe it can also keep the start in a
+ * temporary file without a name, to be read again while the pipe is still open.
  */
 final class WatchedInput extends FilterInputStream {
   static final long MAX_KEPT = 256L << 20;
@@ -26,14 +26,15 @@ final class WatchedInput extends FilterInputStream {
   private volatile long waitedNanos;
   private volatile long waitingSince;
   private volatile boolean waiting;
+  private volatile boolean ended;
 
-  WatchedInput(String name, InputStream in, long size) {
+  WatchedInput(String name, InputStream in, long size, boolean judgedEarly) {
     super(in);
     this.name = name;
     this.size = size;
     try {
       copy =
-          size > 0
+          size > 0 || !judgedEarly
               ? null
               : FileChannel.open(
                   Files.createTempFile("smbdirect", ".pipe"),
@@ -43,6 +44,14 @@ final class WatchedInput extends FilterInputStream {
     } catch (IOException _) {
       // With no room for a copy, all findings come at the end.
     }
+  }
+
+  boolean isPipe() {
+    return size == 0;
+  }
+
+  boolean ended() {
+    return ended;
   }
 
   long count() {
@@ -102,6 +111,7 @@ final class WatchedInput extends FilterInputStream {
       keep(ByteBuffer.wrap(bytes, offset, read));
       count += read;
     }
+    ended = read < 0;
     return read;
   }
 

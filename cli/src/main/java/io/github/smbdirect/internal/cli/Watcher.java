@@ -33,6 +33,7 @@ final class Watcher implements AutoCloseable {
       Set.of("stall", "terminate", "retry-exhausted", "receiver-not-ready", "completion-error");
 
   private final Terminal terminal;
+  private final boolean showsProgress;
   private final List<WatchedInput> inputs;
   private final Callable<Validator> validators;
   private final Set<List<Object>> told = new HashSet<>();
@@ -45,8 +46,13 @@ final class Watcher implements AutoCloseable {
   private long stallsSoughtAt;
 
   /** {@code validators} gives one that no other thread uses. */
-  Watcher(Terminal terminal, List<WatchedInput> inputs, Callable<Validator> validators) {
+  Watcher(
+      Terminal terminal,
+      boolean showsProgress,
+      List<WatchedInput> inputs,
+      Callable<Validator> validators) {
     this.terminal = terminal;
+    this.showsProgress = showsProgress;
     this.inputs = inputs;
     this.validators = validators;
     thread = Thread.ofPlatform().daemon().name("smbdirect watcher").start(this::watch);
@@ -69,10 +75,7 @@ final class Watcher implements AutoCloseable {
       }
       long before = waited;
       waited =
-          inputs.stream()
-              .filter(input -> input.size == 0)
-              .mapToLong(WatchedInput::waitedNanos)
-              .sum();
+          inputs.stream().filter(WatchedInput::isPipe).mapToLong(WatchedInput::waitedNanos).sum();
       long bytes = bytes();
       long start = System.nanoTime();
       // Any pause in mid-train looks like a stall, so one is named only when the pipe is silent.
@@ -84,7 +87,7 @@ final class Watcher implements AutoCloseable {
         judgedBytes = bytes;
         stallsSoughtAt = silent ? bytes : stallsSoughtAt;
         inputs.stream()
-            .filter(input -> input.size == 0 && input.count() > 0)
+            .filter(input -> input.isPipe() && input.count() > 0)
             .forEach(input -> judge(input, silent));
         notBefore = System.nanoTime() + REST_FACTOR * (System.nanoTime() - start);
       }
@@ -134,9 +137,9 @@ final class Watcher implements AutoCloseable {
 
   /** Tells whether to go on. */
   private synchronized boolean showProgress() {
-    if (!closed && terminal.watched() && bytes() >= MEGABYTE) {
+    if (!closed && showsProgress && bytes() >= MEGABYTE) {
       long total =
-          inputs.stream().anyMatch(input -> input.size == 0)
+          inputs.stream().anyMatch(WatchedInput::isPipe)
               ? 0
               : inputs.stream().mapToLong(input -> input.size).sum();
       String line =

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The command in a process of its own, whose temporary files go to {@code scratch}. */
@@ -17,6 +19,32 @@ record Launched(Process process, Path scratch, Path log) implements AutoCloseabl
   static final Duration PATIENCE = Duration.ofMinutes(4);
 
   static Launched in(Path directory, String heap, Object... arguments) throws IOException {
+    return start(directory, heap, UnaryOperator.identity(), arguments);
+  }
+
+  /** Gives the command a pseudo-terminal for its three standard streams. */
+  static Launched onTerminal(Path directory, Object... arguments) throws IOException {
+    return start(
+        directory,
+        "256m",
+        command ->
+            List.of(
+                "env",
+                "SHELL=/bin/sh",
+                "script",
+                "--quiet",
+                "--return",
+                "--command",
+                command.stream()
+                    .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                    .collect(Collectors.joining(" ", "exec ", "")),
+                "/dev/null"),
+        arguments);
+  }
+
+  private static Launched start(
+      Path directory, String heap, UnaryOperator<List<String>> wrapper, Object... arguments)
+      throws IOException {
     Path scratch = Files.createTempDirectory(directory, "scratch");
     Path log = Files.createTempFile(directory, "log", "");
     // A build in the background of a shell would pass on that SIGINT is to be ignored.
@@ -35,7 +63,10 @@ record Launched(Process process, Path scratch, Path log) implements AutoCloseabl
                 Main.class.getName()));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
     return new Launched(
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start(),
+        new ProcessBuilder(wrapper.apply(command))
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start(),
         scratch,
         log);
   }
