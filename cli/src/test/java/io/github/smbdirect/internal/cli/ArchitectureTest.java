@@ -26,6 +26,10 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> DESCRIPTOR =
       equivalentTo(BufferDescriptor.class);
 
+  private static final String[] READERS =
+      internal("input", "traces", "rdma", "wiretap", "capture", "limits", "recordings", "logs");
+  private static final String[] JUDGES = internal("monitor", "timeline", "report", "validation");
+
   private static String[] internal(String... names) {
     return Stream.of(names).map(name -> ROOT + ".internal." + name + "..").toArray(String[]::new);
   }
@@ -55,20 +59,7 @@ class ArchitectureTest {
         .layer("model-check")
         .definedBy(internal("tla", "check", "prove", "text"))
         .layer("validation")
-        .definedBy(
-            internal(
-                "input",
-                "monitor",
-                "timeline",
-                "report",
-                "traces",
-                "validation",
-                "rdma",
-                "wiretap",
-                "capture",
-                "limits",
-                "recordings",
-                "logs"))
+        .definedBy(resideInAnyPackage(READERS).or(resideInAnyPackage(JUDGES)))
         .layer("compare")
         .definedBy(internal("compare"))
         .optionalLayer("pages")
