@@ -30,10 +30,14 @@ final class TracedConnection {
   /** Twice what the largest credit limit allows. */
   private static final int MAX_IN_FLIGHT = 1 << 17;
 
+  /** Beyond this the times are not followed, so that a clock which runs off costs no memory. */
+  private static final int IN_FLIGHT_BY_TIME = 1 << 10;
+
   private final Specification spec;
   private final Timeline timeline;
   private final Findings findings;
   private final Traffic traffic = new Traffic();
+  private final Clocks clocks = new Clocks();
   private final Map<Side, Lane> lanes = new EnumMap<>(Side.class);
   private final List<Observation> observations = new ArrayList<>();
   private final String title;
@@ -94,19 +98,33 @@ final class TracedConnection {
         List.of(timeline));
   }
 
-  /** Prefers the end with more messages to handle, and then one that waits for none. */
+  /** Prefers an end that waits for no message, and then the one whose step is due. */
   private @Nullable Lane choose(Lane[] ends) {
     Lane best = null;
     for (Lane lane : ends) {
       TraceStep next = lane.end.next();
-      if (next != null
-          && (best == null
-              || lane.inbound.size() > best.inbound.size()
-              || (waits(best) && !waits(lane)))) {
+      if (next != null && (best == null || goesFirst(lane, best))) {
         best = lane;
       }
     }
     return best;
+  }
+
+  private boolean goesFirst(Lane listener, Lane initiator) {
+    boolean listenerWaits = waits(listener);
+    if (listenerWaits || waits(initiator)) {
+      return !listenerWaits;
+    }
+    if (!clocks.listenerStarted()) {
+      return !initiator.end.state().text("status").equals("CREATED");
+    }
+    int surplus = listener.inbound.size() - initiator.inbound.size();
+    long lead = due(initiator) - due(listener);
+    return lead == 0 || Math.abs(surplus) > IN_FLIGHT_BY_TIME ? surplus > 0 : lead > 0;
+  }
+
+  private long due(Lane lane) {
+    return clocks.common(lane.end.side(), Objects.requireNonNull(lane.end.next()).nanos());
   }
 
   private boolean waits(Lane lane) {
@@ -121,14 +139,19 @@ final class TracedConnection {
     Side side = lane.end.side();
     Lane peer = lanes.get(side.peer());
     Judgement byPeer = null;
+    clocks.step(side, line.nanos());
     if (spec.holds("IsSend", step)) {
       lane.sends++;
+      clocks.sent(side, line.nanos());
       traffic.message(side, step, line.nanos());
       if (comparing && peer != null && peer.end.next() != null) {
         send(step, peer);
       }
     } else if (spec.holds("IsArrival", step)) {
       lane.arrivals++;
+      if (lane.inbound.size() == 1) {
+        clocks.caughtUp(side, line.nanos());
+      }
       if (peer == null) {
         traffic.message(side.peer(), step, line.nanos());
       }
@@ -136,7 +159,7 @@ final class TracedConnection {
         byPeer = arrive(step, lane, peer);
       }
     }
-    lane.end.advance(byPeer);
+    lane.end.advance(byPeer, clocks.common(side, line.nanos()));
     traffic.state(side, lane.end.state(), line.nanos());
     OptionalInt inbound = step.number("inboundReads");
     if (inbound.isPresent()) {

@@ -114,7 +114,7 @@ final class TracedEnd {
   }
 
   /** Judges the next step, along with what the other end's trace says of it, and applies it. */
-  void advance(@Nullable Judgement byPeer) {
+  void advance(@Nullable Judgement byPeer, long nanos) {
     TraceStep line = Objects.requireNonNull(next);
     judgements.clear();
     try {
@@ -149,7 +149,7 @@ final class TracedEnd {
     }
     recent.add(new Taken(line, state));
     if (timeline.kept()) {
-      draw(line);
+      draw(line, nanos);
     }
     actions.computeIfAbsent(line.name(), _ -> new long[1])[0]++;
     for (int i = 0; i < judgements.size(); i++) {
@@ -167,7 +167,7 @@ final class TracedEnd {
     }
   }
 
-  private void draw(TraceStep line) {
+  private void draw(TraceStep line, long nanos) {
     boolean alone = timeline.origin() == Timeline.Origin.ONE_TRACE;
     Moment.Kind kind = Moment.Kind.LOCAL;
     if (spec.holds("IsSend", line.step())) {
@@ -179,7 +179,7 @@ final class TracedEnd {
     } else if (FAILURES.contains(line.name())) {
       kind = Moment.Kind.INCIDENT;
     }
-    timeline.add(kind, side(), line.place().number(), line.nanos(), line.step(), line.remark());
+    timeline.add(kind, side(), line.place().number(), nanos, line.step(), line.remark());
     timeline.state(side(), state);
     if (alone) {
       timeline.peerAsSeenBy(side(), state);
