@@ -201,10 +201,10 @@ class ReportsInBrowser {
 
   @Test
   void aLongTraceGivesASmallPageWithEveryStepAroundItsFinding() throws IOException {
-    Result.of("run", "--credits", 4, "--messages", 2500, "--trace", directory);
+    Result.of("run", "--credits", 4, "--messages", 5000, "--trace", directory);
     Path trace = directory.resolve("listener.jsonl");
     List<String> lines = new ArrayList<>(Files.readAllLines(trace));
-    assertThat(lines).hasSizeGreaterThan(100_000);
+    assertThat(lines.size()).isGreaterThan(100_000);
     int doctored =
         IntStream.range(lines.size() / 2, lines.size())
             .filter(i -> lines.get(i).contains("\"SendData\""))

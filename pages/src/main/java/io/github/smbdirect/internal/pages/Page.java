@@ -61,6 +61,12 @@ public final class Page {
     return this;
   }
 
+  /** Adds a licence from the class path as a comment, for code that the page carries a copy of. */
+  public Page withLicence(Class<?> owner, String name) {
+    scripts.add("/*\n" + Resources.read(owner, name) + "\n*/");
+    return this;
+  }
+
   /** Adds what stands above the main content, such as a site's navigation. */
   public Page withBanner(DomContent part) {
     banner.add(part);

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 /** Gathers what the page's scripts draw: timelines, and the rules that were broken on them. */
 final class Viewer {
   static final String ANCHOR = "steps";
-  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.";
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> SCRIPTS =
       List.of("elements", "run", "chart", "sequence", "detail", "viewer", "start");
 
@@ -69,8 +69,9 @@ final class Viewer {
   void addTo(Page page, String heading, boolean aligned) {
     page.withStyle(Viewer.class, "report.css");
     if (!runs.isEmpty()) {
-      page.withStyle(Viewer.class, UPLOT + "min.css")
-          .withScript(Viewer.class, UPLOT + "iife.min.js");
+      page.withStyle(Viewer.class, UPLOT + "dist/uPlot.min.css")
+          .withLicence(Viewer.class, UPLOT + "LICENSE")
+          .withScript(Viewer.class, UPLOT + "dist/uPlot.iife.min.js");
       page.with(section(h2(heading), noscript(p("The charts need JavaScript."))).withId(ANCHOR));
     }
     SCRIPTS.forEach(name -> page.withScript(Viewer.class, name + ".js"));

@@ -33,7 +33,7 @@ class ValidationPageTest {
     String page = ValidationPage.of(judge(sources), Rulebook.bundled(), 200_000).render();
     assertThat(page)
         .hasSizeLessThanOrEqualTo(200_000)
-        .contains("151 connections", "52,136 bytes unsent")
+        .contains("151 connections", "52,136 bytes unsent", "The MIT License")
         .containsPattern("it leaves out \\d+ connections");
   }
 
