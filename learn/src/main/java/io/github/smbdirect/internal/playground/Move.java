@@ -1,0 +1,39 @@
+package io.github.smbdirect.internal.playground;
+
+import io.github.smbdirect.internal.check.Printed;
+
+/**
+ * A move of System.
+ *
+ * @param step the step, with its fields
+ * @param before the mover as it was
+ * @param after the mover afterwards; for a move that is refused, as it was
+ * @param peer the other end, as it was
+ */
+record Move(Printed step, End before, End after, End peer) {
+  /** Reads the move that leads from one state to the next. */
+  static Move between(Printed from, Printed to) {
+    return of(to.at("last"), from, to);
+  }
+
+  static Move refused(Printed move, Printed state) {
+    return of(move, state, state);
+  }
+
+  private static Move of(Printed move, Printed from, Printed to) {
+    Side side = Side.named(move.at("side").show());
+    return new Move(move.at("e"), End.of(side, from), End.of(side, to), End.of(side.peer(), from));
+  }
+
+  Side side() {
+    return before.side();
+  }
+
+  String name() {
+    return step.at("step").show();
+  }
+
+  int number(String field) {
+    return End.number(step, field);
+  }
+}

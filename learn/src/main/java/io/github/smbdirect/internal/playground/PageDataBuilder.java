@@ -1,0 +1,168 @@
+package io.github.smbdirect.internal.playground;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.smbdirect.internal.check.Printed;
+import io.github.smbdirect.internal.playground.Game.Position;
+import io.github.smbdirect.internal.playground.Game.Turn;
+import io.github.smbdirect.internal.playground.PageData.Attempt;
+import io.github.smbdirect.internal.playground.PageData.Broken;
+import io.github.smbdirect.internal.playground.PageData.Button;
+import io.github.smbdirect.internal.playground.PageData.Graph;
+import io.github.smbdirect.internal.playground.PageData.Node;
+import io.github.smbdirect.internal.playground.PageData.Quest;
+import io.github.smbdirect.internal.playground.PageData.RowTitle;
+import io.github.smbdirect.internal.playground.PageData.RuleText;
+import io.github.smbdirect.internal.tla.Excerpt;
+import io.github.smbdirect.internal.tla.Judgement.Breach;
+import io.github.smbdirect.internal.tla.Rule;
+import io.github.smbdirect.internal.tla.SpecException;
+import io.github.smbdirect.internal.tla.SpecFiles;
+import io.github.smbdirect.internal.tla.Specification;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns the games into what the page shows. */
+final class PageDataBuilder {
+  private static final String MODULE = "Playground.tla";
+  private static final List<Side> SIDES = List.of(Side.values());
+
+  private final SpecFiles spec;
+  private final Map<String, Game> games;
+  private final Referee referee;
+  private final Numbering<String> gameNames = new Numbering<>();
+  private final Numbering<Scene> scenes = new Numbering<>();
+  private final Numbering<Button> moves = new Numbering<>();
+  private final Numbering<Rule> rules = new Numbering<>();
+
+  private PageDataBuilder(SpecFiles spec, Map<String, Game> games) {
+    this.spec = spec;
+    this.games = games;
+    referee = new Referee(Specification.load(spec));
+  }
+
+  static PageData build(SpecFiles spec, Map<String, Game> games) {
+    return new PageDataBuilder(spec, games).build();
+  }
+
+  private PageData build() {
+    List<Quest> quests = Challenge.ALL.stream().map(this::quest).toList();
+    List<Graph> graphs = gameNames.values().stream().map(name -> graph(game(name))).toList();
+    return new PageData(
+        quests,
+        graphs,
+        scenes.values(),
+        moves.values(),
+        rules.values().stream().map(this::ruleText).toList(),
+        Stream.of(Row.values()).map(row -> new RowTitle(row, row.title)).toList());
+  }
+
+  private Game game(String name) {
+    Game game = games.get(name);
+    if (game == null) {
+      throw new SpecException(MODULE + " has no game " + name);
+    }
+    return game;
+  }
+
+  private Quest quest(Challenge challenge) {
+    List<Attempt> rounds =
+        challenge.rounds().stream()
+            .map(round ->
+                new Attempt(
+                    round,
+                    gameNames.of(round.game()),
+                    IntStream.of(game(round.game()).distancesTo(challenge.goal()))
+                        .boxed()
+                        .toList()))
+            .toList();
+    return new Quest(challenge.title(), challenge.task(), goalText(challenge.goal()), rounds);
+  }
+
+  /** A goal is one line that ends in the name of a property, so both are shown. */
+  private String goalText(String goal) {
+    String text =
+        Excerpt.find(spec, MODULE, goal)
+            .orElseThrow(() -> new SpecException(MODULE + " has no goal " + goal))
+            .text()
+            .replaceAll(" +==", " ==");
+    return text
+        + Excerpt.find(spec, MODULE, text.replaceFirst("(?s).*\\W", ""))
+            .map(property -> "\n\n" + property.text())
+            .orElse("");
+  }
+
+  private Graph graph(Game game) {
+    List<List<String>> counters = SIDES.stream().map(side -> counters(game, side)).toList();
+    return new Graph(
+        SIDES.stream().map(side -> game.start().end(side).code()).toList(),
+        bounds(game.start()),
+        game.positions().stream().map(position -> node(position, counters)).toList());
+  }
+
+  /** Not every kernel has every counter. */
+  private static List<String> counters(Game game, Side side) {
+    return Stream.of("posted", "granted", "available")
+        .filter(name ->
+            game.positions().stream()
+                .anyMatch(at -> !at.end(side).policy().at(name).show().matches("0?")))
+        .toList();
+  }
+
+  private static String bounds(Position start) {
+    return SIDES.stream().map(side -> bounds(start.end(side))).collect(joining(" "));
+  }
+
+  private static String bounds(End end) {
+    Printed settings = end.policy().at("settings");
+    int sends = end.program().at("messages").members().size();
+    return "The %s has %s to send, %s, and room for %d Sends under way."
+        .formatted(
+            end.side().noun(),
+            Wording.count(sends, "message"),
+            Wording.count(Scene.of(end, List.of()).buffers().size(), "receive buffer"),
+            End.number(settings, "sendBudget"));
+  }
+
+  private Node node(Position position, List<List<String>> counters) {
+    List<Turn> turns = position.turns();
+    return new Node(
+        SIDES.stream()
+            .map(side -> scenes.of(Scene.of(position.end(side), counters.get(side.index()))))
+            .toList(),
+        turns.stream().map(turn -> button(turn.chosen(), turn.routine())).toList(),
+        turns.stream().map(Turn::to).toList(),
+        position.refused().stream().map(move -> button(move, List.of())).toList());
+  }
+
+  private int button(Move move, List<Move> routine) {
+    Wording wording = Wording.of(move);
+    String told =
+        Stream.concat(
+                Stream.of(wording.told()),
+                routine.stream().flatMap(step -> Wording.ofRoutine(step).stream()))
+            .collect(joining(" "));
+    List<Broken> breaks = referee.breaches(move).stream().map(this::broken).toList();
+    return moves.of(new Button(move.side().index(), Row.of(move), wording.label(), told, breaks));
+  }
+
+  private Broken broken(Breach breach) {
+    return new Broken(
+        rules.of(breach.rule()),
+        breach.values().get().entrySet().stream()
+            .map(value -> value.getKey() + " = " + value.getValue())
+            .collect(joining(", ")));
+  }
+
+  private RuleText ruleText(Rule rule) {
+    return new RuleText(
+        rule.name(),
+        rule.level().name(),
+        rule.section(),
+        rule.text(),
+        "spec/" + rule.file(),
+        Excerpt.of(spec, rule).map(Excerpt::text).orElse(rule.definition()));
+  }
+}
