@@ -25,6 +25,10 @@ import java.util.stream.Stream;
  */
 public final class Campaign {
   private static final Pattern PROGRESS = Pattern.compile("#(\\d+)\\s+\\w+\\s+cov: (\\d+)");
+
+  /** Not for the tests' run, since timing makes the choice of inputs differ for one seed. */
+  private static final String FAVOUR_FAST_INPUTS = "-entropic_scale_per_exec_time=1";
+
   private static final String NOT_PARSERS =
       Stream.of(
               "internal.fuzz.*",
@@ -139,7 +143,9 @@ public final class Campaign {
   private static boolean fuzz(String target, Path directory, int seconds)
       throws IOException, InterruptedException {
     Length length = seconds < 60 ? Length.SHORT : Length.LONG;
-    Result result = Run.start(target, directory, length, "-max_total_time=" + seconds).await();
+    Result result =
+        Run.start(target, directory, length, "-max_total_time=" + seconds, FAVOUR_FAST_INPUTS)
+            .await();
     System.out.println(
         "%-10s %,6d s of CPU %,13d executions %,6d edges  %s"
             .formatted(
