@@ -5,6 +5,7 @@ import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.internal.driver.TraceWriter;
 import io.github.smbdirect.internal.engine.Role;
 import io.github.smbdirect.internal.support.Endpoints;
+import io.github.smbdirect.internal.support.Joins;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -111,7 +112,8 @@ public final class Listener implements AutoCloseable {
   public void close() {
     update(() -> closed = true);
     acceptor.close();
-    joinDoorman();
+    // Afterwards no connection is added. The handler of failures may close from that very thread.
+    Joins.awaitEnd(doorman);
     List<Session> abandoned;
     lock.lock();
     try {
@@ -264,21 +266,6 @@ public final class Listener implements AutoCloseable {
       changed.signalAll();
     } finally {
       lock.unlock();
-    }
-  }
-
-  /** Afterwards no connection is added. The handler of failures may close from that very thread. */
-  private void joinDoorman() {
-    boolean interrupted = false;
-    while (doorman.isAlive() && !doorman.equals(Thread.currentThread())) {
-      try {
-        doorman.join();
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 }

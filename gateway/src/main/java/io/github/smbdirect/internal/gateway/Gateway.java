@@ -5,6 +5,7 @@ import io.github.smbdirect.Listener;
 import io.github.smbdirect.Settings;
 import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.internal.support.Endpoints;
+import io.github.smbdirect.internal.support.Joins;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -108,7 +109,7 @@ public final class Gateway implements AutoCloseable {
   public void close() {
     closed = true;
     listener.close();
-    Threads.awaitEnd(doorman);
+    Joins.awaitEnd(doorman);
     relays.values().forEach(relay -> relay.end(STOPPING));
     List<Thread> closing = new ArrayList<>(relays.keySet());
     closing.addAll(turningAway);
@@ -121,7 +122,7 @@ public final class Gateway implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     closing.forEach(Thread::interrupt);
-    closing.forEach(Threads::awaitEnd);
+    closing.forEach(Joins::awaitEnd);
   }
 
   private void takeClients() {
@@ -184,7 +185,7 @@ public final class Gateway implements AutoCloseable {
     if (turningAway.size() == TURNED_AWAY_AT_ONCE) {
       Thread oldest = turningAway.remove();
       oldest.interrupt();
-      Threads.awaitEnd(oldest);
+      Joins.awaitEnd(oldest);
     }
     try {
       turningAway.add(Threads.start("turning away", () -> close(connection, say)));

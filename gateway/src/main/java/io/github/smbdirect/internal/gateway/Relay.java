@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.gateway.smb2.Delivery;
 import io.github.smbdirect.internal.gateway.smb2.Frame;
 import io.github.smbdirect.internal.gateway.smb2.Translator;
 import io.github.smbdirect.internal.support.Endpoints;
+import io.github.smbdirect.internal.support.Joins;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -78,8 +79,8 @@ final class Relay {
     } catch (IOException e) {
       why += "; " + e.getMessage();
     }
-    Threads.awaitEnd(up);
-    Threads.awaitEnd(down);
+    Joins.awaitEnd(up);
+    Joins.awaitEnd(down);
     return why;
   }
 

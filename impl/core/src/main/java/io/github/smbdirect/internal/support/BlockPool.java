@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -96,11 +97,12 @@ final class BlockPool {
 
   private synchronized @Nullable Block stale() {
     long now = System.nanoTime();
-    for (Deque<Spare> queue : spares.values()) {
+    for (Iterator<Deque<Spare>> queues = spares.values().iterator(); queues.hasNext(); ) {
+      Deque<Spare> queue = queues.next();
       if (now - queue.getFirst().since >= keepNanos) {
         Block block = queue.removeFirst().block;
         if (queue.isEmpty()) {
-          spares.remove(block.memory.byteSize());
+          queues.remove();
         }
         return block;
       }
