@@ -33,6 +33,8 @@ launch() {
   if [ "${1:-}" = validate ]; then
     # Each young collection copies the capture reader's whole window, so there should be few.
     options+=(-XX:InitialRAMPercentage=6 -XX:NewRatio=1 -XX:SurvivorRatio=4)
+    # With its usual inlining the compiler takes a third of the time, and finishes too late.
+    options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5)
     [[ $OSTYPE != linux* ]] || options+=(-XX:+UseTransparentHugePages)
     # A JVM that turns any of this down would say so on standard output, where the results go.
     options+=(-Xlog:disable)
