@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -42,13 +41,13 @@ final class LineForm {
   /** A value that a form reads. The n-th is the pattern's n-th group. */
   record Slot(String type, String field) {}
 
+  private record Compiled(Pattern pattern, List<Slot> slots) {}
+
   final Where where;
   final Meaning meaning;
   final String argument;
   final String wording;
-  private final String expression;
-  private volatile @Nullable Pattern pattern;
-  final List<Slot> slots = new ArrayList<>();
+  private volatile @Nullable Compiled compiled;
 
   /** The longest word of the wording, which is quicker to look for than the pattern. */
   final String keyword;
@@ -60,10 +59,19 @@ final class LineForm {
     meaning = Meaning.valueOf(meant[0].toUpperCase(Locale.ROOT));
     argument = meant.length > 1 ? meant[1] : "";
     wording = cells.get(2);
-    keyword =
-        Stream.of(VALUE.matcher(wording).replaceAll(" ").split(" ", -1))
-            .max(Comparator.comparingInt(String::length))
-            .orElseThrow();
+    keyword = keyword(wording);
+  }
+
+  private static String keyword(String wording) {
+    String longest = "";
+    for (String word : VALUE.matcher(wording).replaceAll(" ").split(" ", -1)) {
+      longest = word.length() > longest.length() ? word : longest;
+    }
+    return longest;
+  }
+
+  private Compiled compile() {
+    List<Slot> slots = new ArrayList<>();
     StringBuilder regex = new StringBuilder("(?<!\\w)");
     int done = 0;
     for (Matcher value = VALUE.matcher(wording); value.find(); done = value.end()) {
@@ -73,17 +81,25 @@ final class LineForm {
         slots.add(new Slot(value.group(1), value.group(2)));
       }
     }
-    expression = regex + literal(wording.substring(done)) + END;
+    return new Compiled(Pattern.compile(regex + literal(wording.substring(done)) + END), slots);
   }
 
   /** A log uses few of the forms, and compiling them all would double a short run. */
-  Pattern pattern() {
-    Pattern compiled = pattern;
-    if (compiled == null) {
-      compiled = Pattern.compile(expression);
-      pattern = compiled;
+  private Compiled compiled() {
+    Compiled known = compiled;
+    if (known == null) {
+      known = compile();
+      compiled = known;
     }
-    return compiled;
+    return known;
+  }
+
+  Pattern pattern() {
+    return compiled().pattern;
+  }
+
+  List<Slot> slots() {
+    return compiled().slots;
   }
 
   /** Tells whether such a line could come from a machine that does not use SMB Direct. */

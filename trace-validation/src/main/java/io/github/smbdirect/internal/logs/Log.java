@@ -11,11 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the lines of one file into stories. */
 final class Log {
   static final int MOST_CONNECTIONS = 1000;
+
+  private static final Pattern POINTER = Pattern.compile("(0x)?0*+\\p{XDigit}+");
 
   /** The lines of one connection's dump are no farther than this from its heading. */
   private static final int LONGEST_DUMP = 40;
@@ -109,7 +112,7 @@ final class Log {
     Side side = line.side();
     String pointer = line.get("socket");
     // The kernel hides pointers behind zeros or "(ptrval)".
-    if (side == null || !pointer.matches("(0x)?0*+\\p{XDigit}+")) {
+    if (side == null || !POINTER.matcher(pointer).matches()) {
       return false;
     }
     String key = side + pointer;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
@@ -51,7 +52,8 @@ final class LogReader {
   private static final Pattern DIGITS = Pattern.compile("\\d++");
   private static final Pattern VALUE_AT_END = Pattern.compile("[=:](?:0x\\p{XDigit}++|\\d++)$");
   private static final Pattern WORD = Pattern.compile("[a-fA-F]*+[g-wyzG-Z_]");
-  private static final Pattern SPACING = Pattern.compile("[\\s>]++");
+  private static final Set<String> HOLLOW = Set.of("", "ksmbd:");
+  private static final Set<String> NUMERIC_TYPES = Set.of("n", "x", "c", "v");
   private static final List<LineForm> BARE =
       LineForm.ALL.stream().filter(form -> form.where == Where.BARE).toList();
 
@@ -190,8 +192,7 @@ final class LogReader {
   private void finishEntry() {
     String text = entry.toString();
     // "ksmbd:" may be only the first half of a prefix, and a joined line has stray quote marks.
-    boolean hollow =
-        text.length() < 16 && SPACING.matcher(text).replaceAll("").matches("(ksmbd:)?");
+    boolean hollow = text.length() < 16 && HOLLOW.contains(unspaced(text));
     if (!hollow) {
       if (!stampIsFresh) {
         stamp = Stamp.NONE;
@@ -291,13 +292,13 @@ final class LogReader {
     MatchResult result = match.result();
     boolean cut = result.end() == entry.length() && parts.lastEntry().getValue().mayBeCut();
     Map<String, String> values = new HashMap<>();
-    for (int i = 0; i < match.form().slots.size(); i++) {
-      LineForm.Slot slot = match.form().slots.get(i);
+    for (int i = 0; i < match.form().slots().size(); i++) {
+      LineForm.Slot slot = match.form().slots().get(i);
       String value = result.group(i + 1);
       boolean mayBeShort =
           (cut || endsCutLine(result.end()))
               && result.end(i + 1) == result.end()
-              && slot.type().matches("[nxcv]");
+              && NUMERIC_TYPES.contains(slot.type());
       if (!mayBeShort) {
         values.put(
             slot.field(),
@@ -317,6 +318,18 @@ final class LogReader {
     return parts.containsKey(offset + 1) && parts.floorEntry(offset - 1).getValue().mayBeCut();
   }
 
+  /** Leaves out white space and quote marks. */
+  private static String unspaced(String text) {
+    char[] chars = text.toCharArray();
+    int kept = 0;
+    for (char c : chars) {
+      if (c != ' ' && c != '>' && (c < '\t' || c > '\r')) {
+        chars[kept++] = c;
+      }
+    }
+    return new String(chars, 0, kept);
+  }
+
   /** A time since the line before is too weak a mark, unless the line names its socket too. */
   private boolean isRepeat(String text, boolean namesSocket) {
     if (!stamp.absolute() && !(namesSocket && !stampText.isEmpty())) {
@@ -325,6 +338,6 @@ final class LogReader {
     if (seen.size() == REMEMBERED) {
       seen.removeFirst();
     }
-    return !seen.add(stampText + stamp.thread() + SPACING.matcher(text).replaceAll(""));
+    return !seen.add(stampText + stamp.thread() + unspaced(text));
   }
 }

@@ -16,9 +16,9 @@ public final class PastedText {
   static final int LONGEST_LINE = 1 << 20;
 
   private static final int NARROWEST_TERMINAL = 40;
-  private static final Pattern COLOUR =
+  static final Pattern COLOUR =
       Pattern.compile("(?:\\e|\\^\\[|#033|\\\\033|\\\\x1b)\\[[\\d;?]{0,30}+[A-Za-z]|\\e\\(B");
-  private static final Pattern BLANKS =
+  static final Pattern BLANKS =
       Pattern.compile("[\\h\\p{Cc}\\p{Cf}]{2,}+|[\\h\\p{Cc}\\p{Cf}&&[^ ]]");
   private static final Pattern QUOTING = Pattern.compile(" ?(?:[A-Z]\\w{0,11}>)?[>| ]*+");
   private static final Pattern ESCAPE = Pattern.compile("=([0-9A-F]{2})");
@@ -53,8 +53,7 @@ public final class PastedText {
   private @Nullable IOException damage;
 
   public PastedText(Source source) throws IOException {
-    List<String> lines =
-        source.previewText().lines().map(line -> COLOUR.matcher(line).replaceAll("")).toList();
+    List<String> lines = source.previewText().lines().map(PastedText::uncoloured).toList();
     // A log may be cut at one width and pasted into a mail of another.
     widths =
         new HashSet<>(
@@ -97,16 +96,42 @@ public final class PastedText {
       return null;
     }
     long first = number;
-    raw = COLOUR.matcher(decoded(raw)).replaceAll("");
+    raw = uncoloured(decoded(raw));
     // A single line that ends the file was typed. One of many may have been cut with the file.
     boolean mayBeCut =
         widths.contains(raw.length()) || (unfinished && (number > 1 || overlong > 0));
-    String text = BLANKS.matcher(raw).replaceAll(" ");
+    String text = withSingleBlanks(raw);
     Matcher quoting = QUOTING.matcher(text);
     int start = quoting.lookingAt() ? quoting.end() : 0;
-    int depth = (int) text.chars().limit(start).filter(c -> c == '>' || c == '|').count();
+    int depth =
+        start == 0 ? 0 : (int) text.chars().limit(start).filter(c -> c == '>' || c == '|').count();
     text = text.substring(start).stripTrailing();
     return new Line(first, text, depth, mayBeCut && !raw.endsWith(" "), inPatch(text, depth));
+  }
+
+  /** Few lines have a colour code, and searching for one is slow. */
+  static String uncoloured(String line) {
+    boolean possible =
+        line.indexOf('\033') >= 0
+            || line.indexOf('^') >= 0
+            || line.indexOf('#') >= 0
+            || line.indexOf('\\') >= 0;
+    return possible ? COLOUR.matcher(line).replaceAll("") : line;
+  }
+
+  /** Plain ASCII, which nearly all lines are, needs no search either. */
+  static String withSingleBlanks(String line) {
+    char[] chars = line.toCharArray();
+    int kept = 0;
+    for (char c : chars) {
+      if (c < ' ' || c > '~') {
+        return BLANKS.matcher(line).replaceAll(" ");
+      }
+      if (c != ' ' || kept == 0 || chars[kept - 1] != ' ') {
+        chars[kept++] = c;
+      }
+    }
+    return new String(chars, 0, kept);
   }
 
   /** A mail may have been decoded already, and then "length=20" means what it says. */
