@@ -27,7 +27,7 @@ public final class PartialSend {
       buffer = bytes;
     } else if (kept > 0) {
       if (captured + kept > buffer.length) {
-        buffer = Arrays.copyOf(buffer, Math.max(captured + kept, captured * 3 / 2));
+        buffer = Arrays.copyOf(buffer, Math.max(captured + kept, 2 * captured));
       }
       System.arraycopy(bytes, 0, buffer, captured, kept);
     }

@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.capture.flow;
 
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,10 @@ public final class RecentMap<K, V> {
   private final LinkedHashMap<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final int limit;
   private final Consumer<V> evicted;
+
+  // Packet after packet asks for one of the same two, which are the most recent already.
+  private Map.@Nullable Entry<K, V> latest;
+  private Map.@Nullable Entry<K, V> before;
 
   public RecentMap(int limit, Consumer<V> evicted) {
     this.limit = limit;
@@ -21,10 +26,22 @@ public final class RecentMap<K, V> {
   }
 
   public @Nullable V get(K key) {
-    return entries.get(key);
+    if (latest != null && key.equals(latest.getKey())) {
+      return latest.getValue();
+    }
+    if (before != null && key.equals(before.getKey())) {
+      return before.getValue();
+    }
+    V value = entries.isEmpty() ? null : entries.get(key);
+    if (value != null) {
+      before = latest;
+      latest = Map.entry(key, value);
+    }
+    return value;
   }
 
   public void put(K key, V value) {
+    forgetLatest();
     entries.put(key, value);
     if (entries.size() > limit) {
       evicted.accept(entries.pollFirstEntry().getValue());
@@ -32,7 +49,13 @@ public final class RecentMap<K, V> {
   }
 
   public void remove(K key) {
+    forgetLatest();
     entries.remove(key);
+  }
+
+  private void forgetLatest() {
+    latest = null;
+    before = null;
   }
 
   /** Returns a copy of the values. */

@@ -9,6 +9,7 @@ import java.util.Objects;
  */
 public final class Bytes {
   private static final byte[] NOTHING = {};
+  public static final Bytes EMPTY = of(NOTHING);
 
   private final byte[] array;
   private final int start;

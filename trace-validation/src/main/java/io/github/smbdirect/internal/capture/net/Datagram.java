@@ -21,9 +21,4 @@ public record Datagram(
   public byte[] copy(int offset, int count) {
     return captured.copy(offset, count);
   }
-
-  Datagram inner(int offset, int innerLength) {
-    return new Datagram(
-        frame, source, destination, captured.part(offset, innerLength), innerLength, fragment);
-  }
 }

@@ -20,6 +20,15 @@ public final class Dissector {
 
   private final Consumer<Datagram> tcp;
   private final BiConsumer<Datagram, String> roce;
+
+  // The frame, and the layer of it that has been reached. Most layers need no object of their own.
+  private Frame frame = new Frame(0, 0);
+  private Bytes bytes = Bytes.EMPTY;
+  private Address source = NONE;
+  private Address destination = NONE;
+  private int recordedEnd;
+  private int wireEnd;
+  private boolean fragment;
   private int tunnels;
 
   /** {@code roce} is also given the name of the version. */
@@ -29,17 +38,18 @@ public final class Dissector {
   }
 
   /** Dissects one frame, or returns false if its link type is not supported. */
-  public boolean dissect(Frame frame, int linkType, Bytes captured, int length) {
-
-    int onWire = Math.max(captured.limit(), Math.min(length, MAX_LENGTH));
-    Datagram link = new Datagram(frame, NONE, NONE, captured, onWire, false);
+  public boolean dissect(Frame next, int linkType, Bytes captured, int length) {
+    frame = next;
+    bytes = captured;
+    recordedEnd = captured.limit();
+    wireEnd = Math.max(captured.limit(), Math.min(length, MAX_LENGTH));
     tunnels = 0;
     switch (linkType) {
-      case 1 -> typed(link, 12, 14); // Ethernet
-      case 113 -> typed(link, 14, 16); // Linux cooked v1
-      case 276 -> typed(link, 0, 20); // Linux cooked v2
-      case 12, 14, 101, 228, 229 -> ip(link, 0); // raw IP
-      case 0, 108 -> ip(link, 4); // BSD and Windows loopback
+      case 1 -> typed(12, 14); // Ethernet
+      case 113 -> typed(14, 16); // Linux cooked v1
+      case 276 -> typed(0, 20); // Linux cooked v2
+      case 12, 14, 101, 228, 229 -> ip(0); // raw IP
+      case 0, 108 -> ip(4); // BSD and Windows loopback
       default -> {
         return false;
       }
@@ -48,73 +58,61 @@ public final class Dissector {
   }
 
   /** Follows the EtherType at {@code typeAt}, through any VLAN tags. */
-  private void typed(Datagram outer, int typeAt, int payloadAt) {
-    Bytes bytes = outer.captured();
-    if (payloadAt > bytes.limit()) {
+  private void typed(int typeAt, int payloadAt) {
+    if (payloadAt > recordedEnd) {
       return;
     }
     int type = bytes.getChar(typeAt);
     int at = payloadAt;
-    while ((type == 0x8100 || type == 0x88a8 || type == 0x9100) && at + 4 <= bytes.limit()) {
+    while ((type == 0x8100 || type == 0x88a8 || type == 0x9100) && at + 4 <= recordedEnd) {
       type = bytes.getChar(at + 2);
       at += 4;
     }
     if (type == IPV4 || type == IPV6) {
-      ip(outer, at);
-    } else if (type == ROCE_V1 && at + 40 <= bytes.limit()) {
+      ip(at);
+    } else if (type == ROCE_V1 && at + 40 <= recordedEnd) {
       // The global route header is laid out like IPv6.
-      roce.accept(ipv6Payload(outer, at), "RoCEv1");
+      enterIpv6(at);
+      roce.accept(datagram(at + 40), "RoCEv1");
     }
   }
 
-  private void ip(Datagram outer, int at) {
-    Bytes bytes = outer.captured();
-    int version = at < bytes.limit() ? (bytes.get(at) >> 4) & 15 : 0;
-    if (version == 4 && at + 20 <= bytes.limit()) {
-      ipv4(outer, at);
-    } else if (version == 6 && at + 40 <= bytes.limit()) {
-      extensions(ipv6Payload(outer, at), bytes.get(at + 6) & 255);
+  private void ip(int at) {
+    int version = at < recordedEnd ? (bytes.get(at) >> 4) & 15 : 0;
+    if (version == 4 && at + 20 <= recordedEnd) {
+      ipv4(at);
+    } else if (version == 6 && at + 40 <= recordedEnd) {
+      enterIpv6(at);
+      extensions(at + 40, bytes.get(at + 6) & 255);
     }
   }
 
-  private void ipv4(Datagram outer, int at) {
-    Bytes bytes = outer.captured();
+  private void ipv4(int at) {
     int headerLength = (bytes.get(at) & 15) * 4;
     // Under segmentation offload the adapter fills in the length later.
-    int total = bytes.getChar(at + 2) == 0 ? outer.length() - at : bytes.getChar(at + 2);
-    int fragment = bytes.getChar(at + 6);
-    if (headerLength < 20 || total < headerLength || (fragment & 0x1fff) != 0) {
+    int total = bytes.getChar(at + 2) == 0 ? wireEnd - at : bytes.getChar(at + 2);
+    int fragmentation = bytes.getChar(at + 6);
+    if (headerLength < 20 || total < headerLength || (fragmentation & 0x1fff) != 0) {
       return;
     }
-    transport(
-        new Datagram(
-            outer.frame(),
-            Address.ipv4(bytes, at + 12),
-            Address.ipv4(bytes, at + 16),
-            bytes.part(at + headerLength, total - headerLength),
-            total - headerLength,
-            (fragment & 0x2000) != 0),
-        bytes.get(at + 9) & 255);
+    source = Address.ipv4(bytes, at + 12);
+    destination = Address.ipv4(bytes, at + 16);
+    fragment = (fragmentation & 0x2000) != 0;
+    endAt(at + total);
+    transport(at + headerLength, bytes.get(at + 9) & 255);
   }
 
-  private static Datagram ipv6Payload(Datagram outer, int at) {
-    Bytes bytes = outer.captured();
-    int length = bytes.getChar(at + 4) == 0 ? outer.length() - at - 40 : bytes.getChar(at + 4);
-    return new Datagram(
-        outer.frame(),
-        Address.ipv6(bytes, at + 8),
-        Address.ipv6(bytes, at + 24),
-        bytes.part(at + 40, length),
-        length,
-        false);
+  private void enterIpv6(int at) {
+    source = Address.ipv6(bytes, at + 8);
+    destination = Address.ipv6(bytes, at + 24);
+    fragment = false;
+    endAt(bytes.getChar(at + 4) == 0 ? wireEnd : at + 40 + bytes.getChar(at + 4));
   }
 
-  private void extensions(Datagram payload, int firstHeader) {
-    Bytes bytes = payload.captured();
+  private void extensions(int start, int firstHeader) {
     int header = firstHeader;
-    int at = 0;
-    boolean fragment = false;
-    while (at + 8 <= bytes.limit()) {
+    int at = start;
+    while (at + 8 <= recordedEnd) {
       int size =
           switch (header) {
             case 0, 43, 60 -> ((bytes.get(at + 1) & 255) + 1) * 8; // options and routing
@@ -123,16 +121,7 @@ public final class Dissector {
             default -> 0;
           };
       if (size == 0) {
-        Datagram rest = payload.inner(at, payload.length() - at);
-        transport(
-            new Datagram(
-                rest.frame(),
-                rest.source(),
-                rest.destination(),
-                rest.captured(),
-                rest.length(),
-                fragment),
-            header);
+        transport(at, header);
         return;
       }
       if (header == 44) {
@@ -146,48 +135,58 @@ public final class Dissector {
     }
   }
 
-  private void transport(Datagram datagram, int protocol) {
-    if (datagram.captured().limit() < 8) {
+  private void transport(int at, int protocol) {
+    if (at + 8 > recordedEnd) {
       return;
     }
     switch (protocol) {
-      case 6 -> tcp.accept(datagram);
-      case 17 -> udp(datagram);
-      case 47 -> gre(datagram);
+      case 6 -> tcp.accept(datagram(at));
+      case 17 -> udp(at);
+      case 47 -> gre(at);
       default -> {}
     }
   }
 
-  private void udp(Datagram datagram) {
-    int port = datagram.captured().getChar(2);
+  private void udp(int at) {
+    int port = bytes.getChar(at + 2);
     // UDP's own length also covers the fragments that follow.
-    int length = datagram.fragment() ? datagram.captured().getChar(4) : datagram.length();
+    int length = fragment ? bytes.getChar(at + 4) : wireEnd - at;
     if (port == ROCE_V2_PORT && length >= 8) {
-      roce.accept(datagram.inner(8, length - 8), "RoCEv2");
+      endAt(at + length);
+      roce.accept(datagram(at + 8), "RoCEv2");
     } else if (port == VXLAN_PORT) {
-      tunnelled(datagram, 16);
+      tunnelled(at + 16);
     }
   }
 
-  private void gre(Datagram datagram) {
-    Bytes bytes = datagram.captured();
-    int flags = bytes.getChar(0);
+  private void gre(int start) {
+    int flags = bytes.getChar(start);
     // A checksum, a key and a sequence number take four bytes each.
-    int at = 4 + 4 * Integer.bitCount(flags & 0xb000);
-    int type = bytes.getChar(2);
+    int at = start + 4 + 4 * Integer.bitCount(flags & 0xb000);
+    int type = bytes.getChar(start + 2);
     if (type == BRIDGED_ETHERNET) {
-      tunnelled(datagram, at);
+      tunnelled(at);
     } else if (type == ERSPAN_2) {
       // Without a sequence number it is type I, which has no header of its own.
-      tunnelled(datagram, (flags & 0x1000) == 0 ? at : at + 8);
-    } else if (type == ERSPAN_3 && at + 12 <= bytes.limit()) {
-      tunnelled(datagram, at + ((bytes.get(at + 11) & 1) == 0 ? 12 : 20));
+      tunnelled((flags & 0x1000) == 0 ? at : at + 8);
+    } else if (type == ERSPAN_3 && at + 12 <= recordedEnd) {
+      tunnelled(at + ((bytes.get(at + 11) & 1) == 0 ? 12 : 20));
     }
   }
 
-  private void tunnelled(Datagram outer, int ethernetAt) {
+  private void tunnelled(int ethernetAt) {
     if (++tunnels <= MAX_TUNNELS) {
-      typed(outer, ethernetAt + 12, ethernetAt + 14);
+      typed(ethernetAt + 12, ethernetAt + 14);
     }
+  }
+
+  private void endAt(int end) {
+    wireEnd = end;
+    recordedEnd = Math.min(recordedEnd, end);
+  }
+
+  private Datagram datagram(int at) {
+    return new Datagram(
+        frame, source, destination, bytes.part(at, recordedEnd - at), wireEnd - at, fragment);
   }
 }
