@@ -21,12 +21,21 @@ record CompiledEvaluator(long runsBeforeBytecode) implements Evaluator {
   public Tests tests(Expr.Call whole, List<Expr.Call> parts, List<Layout> layouts) {
     Inliner inliner = new Inliner(layouts);
     List<Formula> formulas = parts.stream().map(inliner::predicate).toList();
+    if (formulas.stream().allMatch(formula -> formula.is(Formula.Operation.CONSTANT))) {
+      Truth[] always =
+          formulas.stream().map(formula -> truth(formula.number)).toArray(Truth[]::new);
+      return (_, results) -> {
+        for (int i = 0; i < always.length; i++) {
+          results[i] = always[i];
+        }
+      };
+    }
     var program =
         new Program(formulas, parts.stream().map(Expr.Call::name).toList(), runsBeforeBytecode);
     return (arguments, results) -> {
       long[] values = program.run(arguments);
       for (int i = 0; i < values.length; i++) {
-        results[i] = values[i] == 1 ? Truth.TRUE : values[i] == 0 ? Truth.FALSE : Truth.UNKNOWN;
+        results[i] = truth(values[i]);
       }
     };
   }
@@ -75,6 +84,10 @@ record CompiledEvaluator(long runsBeforeBytecode) implements Evaluator {
       }
       return new Fields(layout, values, missing);
     };
+  }
+
+  private static Truth truth(long value) {
+    return value == 1 ? Truth.TRUE : value == 0 ? Truth.FALSE : Truth.UNKNOWN;
   }
 
   private static boolean copies(Formula formula, int argument, int slot) {

@@ -14,8 +14,9 @@ public record Judgement(List<Breach> broken, List<Rule> undecided) {
   static final Judgement CLEAN = new Judgement(List.of(), List.of());
 
   /** Tells whether every rule is known to hold. */
+  @SuppressWarnings("ReferenceEquality") // A short cut.
   public boolean clean() {
-    return broken.isEmpty() && undecided.isEmpty();
+    return this == CLEAN || (broken.isEmpty() && undecided.isEmpty());
   }
 
   /**

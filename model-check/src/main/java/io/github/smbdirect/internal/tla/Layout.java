@@ -2,7 +2,6 @@ package io.github.smbdirect.internal.tla;
 
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +40,8 @@ final class Layout {
   /** The name of the step that all records of this layout are, or the empty string. */
   final String step;
 
-  private final Map<String, Integer> slots = new HashMap<>();
-
-  /** Slots by the low bits of their names' hashes. Of names that collide, one is here. */
-  private final byte[] guesses = new byte[256];
+  /** A hash table of the slots. A name whose place is taken has the next free one. */
+  private final byte[] slots = new byte[256];
 
   private final String[] interned;
 
@@ -52,11 +49,12 @@ final class Layout {
     this.names = names;
     this.kinds = kinds.toArray(Kind[]::new);
     this.step = step;
-    names.forEach(name -> slots.put(name, slots.size()));
     outerNames = namesUnder("");
     interned = names.toArray(String[]::new);
-    Arrays.fill(guesses, (byte) -1);
-    slots.forEach((name, slot) -> guesses[name.hashCode() & 255] = slot.byteValue());
+    Arrays.fill(slots, (byte) -1);
+    for (int slot = 0; slot < interned.length; slot++) {
+      slots[placeOf(interned[slot])] = (byte) slot;
+    }
   }
 
   static Layout of(Map<String, Kind> fields, String step) {
@@ -71,10 +69,16 @@ final class Layout {
   }
 
   /** Returns a field's position, or -1. */
-  @SuppressWarnings("ReferenceEquality") // A short cut for literals, which are interned.
   int slot(String name) {
-    int guess = guesses[name.hashCode() & 255];
-    return guess < 0 || interned[guess] == name ? guess : slots.getOrDefault(name, -1);
+    return slots[placeOf(name)];
+  }
+
+  private int placeOf(String name) {
+    int place = name.hashCode() & 255;
+    while (slots[place] >= 0 && !interned[slots[place]].equals(name)) {
+      place = (place + 1) & 255;
+    }
+    return place;
   }
 
   /**

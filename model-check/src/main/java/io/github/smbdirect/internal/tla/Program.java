@@ -30,6 +30,10 @@ final class Program {
   private final Closure[] roots;
   private final long[] results;
   private final @Nullable Variant[] variants = new Variant[MAX_VARIANTS];
+
+  /** The code for records without an unknown field, which is all that a trace has. */
+  private Bytecode.@Nullable Code forComplete;
+
   private int nextVariant;
   private long runs;
 
@@ -58,6 +62,9 @@ final class Program {
   }
 
   private Bytecode.@Nullable Code codeFor(Fields[] arguments) {
+    if (forComplete != null && areComplete(arguments)) {
+      return forComplete;
+    }
     for (Variant variant : variants) {
       if (variant == null) {
         break;
@@ -75,10 +82,21 @@ final class Program {
       missing[i] = arguments[i].missing;
     }
     Bytecode.Code code = Bytecode.generate(formulas, missing);
+    if (areComplete(arguments)) {
+      forComplete = code;
+    }
     variants[nextVariant] = new Variant(missing, code);
     nextVariant = (nextVariant + 1) % MAX_VARIANTS;
     runs = 0;
     return code;
+  }
+
+  private static boolean areComplete(Fields[] arguments) {
+    long missing = 0;
+    for (Fields argument : arguments) {
+      missing |= argument.missing;
+    }
+    return missing == 0;
   }
 
   private long[] runClosures(Fields[] arguments) {

@@ -28,21 +28,12 @@ public final class Specification {
   private final Map<String, FieldNames> changes = new HashMap<>();
   private final Map<String, Fields> initialStates = new HashMap<>();
   private final Set<String> unsigned = new HashSet<>();
-  private final Evaluator.Truth[] truth = new Evaluator.Truth[1];
-  private final Prepared<Panel> panels = new Prepared<>(this::panel);
-  private final Prepared<Evaluator.Tests> predicates;
-  private final Prepared<Evaluator.Transform> transforms;
+  private final Map<String, Operator> operators = new HashMap<>();
 
   Specification(Definitions definitions, Evaluator evaluator) {
     this.definitions = definitions;
     this.evaluator = evaluator;
     definitions.rules().forEach(rule -> rulesByDefinition.put(rule.definition(), rule));
-    predicates =
-        new Prepared<>((name, layouts) ->
-            evaluator.tests(
-                use(name, layouts.size()), List.of(use(name, layouts.size())), layouts));
-    transforms =
-        new Prepared<>((name, layouts) -> evaluator.transform(use(name, layouts.size()), layouts));
   }
 
   public static Specification load(SpecFiles files) {
@@ -153,14 +144,28 @@ public final class Specification {
    * Applies an operator that gives a record. A field computed from something unknown is unknown.
    */
   public Fields apply(String operator, Fields... arguments) {
-    return transforms.get(operator, arguments).run(arguments);
+    return operator(operator).apply(arguments);
   }
 
   /** Tells whether a predicate is known to hold. */
   public boolean holds(String operator, Fields... arguments) {
 
-    predicates.get(operator, arguments).run(arguments, truth);
-    return truth[0] == Evaluator.Truth.TRUE;
+    return operator(operator).holds(arguments);
+  }
+
+  /** Returns an operator by its name. If there is none, its first use fails. */
+  public Operator operator(String name) {
+    Operator known = operators.get(name);
+    return known != null ? known : operators.computeIfAbsent(name, this::newOperator);
+  }
+
+  private Operator newOperator(String name) {
+    return new Operator(
+        new Prepared<>(layouts -> panel(name, layouts)),
+        new Prepared<>(layouts ->
+            evaluator.tests(
+                use(name, layouts.size()), List.of(use(name, layouts.size())), layouts)),
+        new Prepared<>(layouts -> evaluator.transform(use(name, layouts.size()), layouts)));
   }
 
   /** Returns the fields of an end's state that the named step may change. */
@@ -192,7 +197,7 @@ public final class Specification {
    * of its last argument.
    */
   public Judgement judge(String operator, Fields... arguments) {
-    return panels.get(operator, arguments).judge(arguments);
+    return operator(operator).judge(arguments);
   }
 
   /** Returns the rules that {@code operator} applies to the named step. */

@@ -19,10 +19,14 @@ class EnginesTest {
   private static final String ERROR = "an error";
   private static final Specification TLC = Specification.bundled(RuleEngine.TLC);
   private static final Specification COMPILED = Specification.bundled();
+  private static final Definitions STORED = new StoredDefinitions();
   private static final Specification CLOSURES =
-      new Specification(new StoredDefinitions(), CompiledEvaluator.CLOSURES);
+      new Specification(STORED, CompiledEvaluator.CLOSURES);
   private static final Specification BYTECODE =
-      new Specification(new StoredDefinitions(), CompiledEvaluator.BYTECODE);
+      new Specification(STORED, CompiledEvaluator.BYTECODE);
+
+  /** Goes back and forth between closures and bytecode. */
+  private static final Specification SEASONED = new Specification(STORED, new CompiledEvaluator(2));
 
   /** Returns all that an engine says of a random step, which the seed decides. */
   private static List<Object> opinions(Specification spec, long seed, boolean whole) {
@@ -85,6 +89,13 @@ class EnginesTest {
         assertThat(compiled.get(i)).isEqualTo(reference.get(i));
       }
     }
+  }
+
+  /** All engines share what remembers layouts and outcomes, so comparing them would not show it. */
+  @Property(tries = 300, seed = "1")
+  void anAnswerDoesNotDependOnEarlierQuestions(@ForAll long seed, @ForAll boolean whole) {
+    assertThat(opinions(SEASONED, seed, whole))
+        .isEqualTo(opinions(new Specification(STORED, CompiledEvaluator.CLOSURES), seed, whole));
   }
 
   @Test

@@ -10,20 +10,24 @@ import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Rule;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Folds the judgements on one connection into a count and a first case for each rule and side. */
 public final class Findings {
-  private final Map<Key, Tally> tallies = new LinkedHashMap<>();
+  private static final int LISTS_REMEMBERED = 8;
+
+  private final List<Tally> tallies = new ArrayList<>();
   private final Set<String> notJudged = new LinkedHashSet<>();
 
-  private final List<List<Rule>> lastUndecided = new ArrayList<>(List.of(List.of(), List.of()));
+  /** The lists of undecided rules that were noted last. The engine gives the same few again. */
+  private final @Nullable Object[] noted = new Object[LISTS_REMEMBERED];
+
+  private int nextNoted;
 
   private final Timeline timeline;
 
@@ -35,8 +39,6 @@ public final class Findings {
   public Findings(Timeline timeline) {
     this.timeline = timeline;
   }
-
-  private record Key(String rule, Side side) {}
 
   private static final class Tally {
     final Finding first;
@@ -55,28 +57,55 @@ public final class Findings {
       tally(judgement.broken(), side, place, context);
     }
     List<Rule> undecided = judgement.undecided();
-    // The engine gives the same list again and again, and comparing identities is quick.
-    if (!undecided.isEmpty() && !undecided.equals(lastUndecided.set(side.ordinal(), undecided))) {
+    if (isNew(undecided)) {
       undecided.forEach(rule -> notJudged.add(rule.name()));
+      noted[nextNoted] = undecided;
+      nextNoted = (nextNoted + 1) % LISTS_REMEMBERED;
     }
+  }
+
+  /** Tells whether {@link #add} might learn anything from a judgement. */
+  public boolean needs(Judgement judgement) {
+    return !judgement.broken().isEmpty() || isNew(judgement.undecided());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal list is merely noted twice.
+  private boolean isNew(List<Rule> undecided) {
+    for (Object known : noted) {
+      if (known == undecided) {
+        return false;
+      }
+    }
+    return !undecided.isEmpty();
+  }
+
+  private @Nullable Tally tallyOf(Rule rule, Side side) {
+    for (Tally tally : tallies) {
+      if (tally.first.side() == side && tally.first.rule().name().equals(rule.name())) {
+        return tally;
+      }
+    }
+    return null;
   }
 
   private void tally(
       List<Judgement.Breach> broken, Side side, Place place, Supplier<Table> context) {
     for (Judgement.Breach breach : broken) {
-      tallies.computeIfAbsent(
-              new Key(breach.rule().name(), side),
-              _ ->
-                  new Tally(
-                      new Finding(
-                          breach.rule(),
-                          side,
-                          1,
-                          place,
-                          breach.values().get(),
-                          breach.arguments().get(),
-                          context.get())))
-          .count++;
+      Tally tally = tallyOf(breach.rule(), side);
+      if (tally == null) {
+        tally =
+            new Tally(
+                new Finding(
+                    breach.rule(),
+                    side,
+                    1,
+                    place,
+                    breach.values().get(),
+                    breach.arguments().get(),
+                    context.get()));
+        tallies.add(tally);
+      }
+      tally.count++;
       if (breach.rule().level() != Rule.Level.SHOULD) {
         timeline.broken(side, breach);
       }
@@ -110,7 +139,7 @@ public final class Findings {
   }
 
   private Stream<Finding> all() {
-    return tallies.values().stream()
+    return tallies.stream()
         .map(t ->
             new Finding(
                 t.first.rule(),

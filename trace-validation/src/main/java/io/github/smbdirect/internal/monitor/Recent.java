@@ -1,33 +1,46 @@
 package io.github.smbdirect.internal.monitor;
 
 import io.github.smbdirect.internal.text.Table;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The last few items of a stream, for showing what led to something. */
 public final class Recent<T> {
   private static final int KEPT = 6;
 
-  private final Deque<T> items = new ArrayDeque<>();
+  /** A ring, in which {@code next} is the place after the latest. */
+  private final @Nullable Object[] items = new Object[KEPT];
+
+  private int next;
 
   public void add(T item) {
-    if (items.size() == KEPT) {
-      items.removeFirst();
-    }
-    items.addLast(item);
+    items[next] = item;
+    next = next == KEPT - 1 ? 0 : next + 1;
   }
 
-  /** Replaces the latest item, if there is one. */
-  public void amend(UnaryOperator<T> change) {
-    if (!items.isEmpty()) {
-      items.addLast(change.apply(items.removeLast()));
-    }
+  public @Nullable T latest() {
+    return at(next + KEPT - 1);
+  }
+
+  public void replaceLatest(T item) {
+    items[(next + KEPT - 1) % KEPT] = item;
+  }
+
+  @SuppressWarnings("unchecked") // Only a T is ever stored.
+  private @Nullable T at(int place) {
+    return (T) items[place % KEPT];
   }
 
   public Table table(List<String> heading, Function<T, List<String>> row) {
-    return Table.of(heading, items.stream().map(row).toList());
+    return Table.of(
+        heading,
+        IntStream.range(next, next + KEPT)
+            .mapToObj(this::at)
+            .filter(Objects::nonNull)
+            .map(row)
+            .toList());
   }
 }

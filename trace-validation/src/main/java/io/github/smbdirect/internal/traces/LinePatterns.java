@@ -2,6 +2,9 @@ package io.github.smbdirect.internal.traces;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,6 +24,9 @@ final class LinePatterns {
   /** So many always fit a {@code long}. */
   private static final int MAX_DIGITS = 18;
 
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
   /** What a line holds: the members that take its numbers, and the others with their values. */
   private record Pattern(JsonObject.Member[] numbers, JsonObject.Fixed[] others) {}
 
@@ -30,16 +36,50 @@ final class LinePatterns {
     Piece[] next = {};
     @Nullable Pattern ending;
 
+    /** Its first and last eight bytes, which overlap in a short text, or 0 in a shorter one. */
+    private final long head;
+
+    private final long tail;
+
     Piece(byte[] text) {
       this.text = text;
+      head = text.length < Long.BYTES ? 0 : word(text, 0);
+      tail = text.length < Long.BYTES ? 0 : word(text, text.length - Long.BYTES);
+    }
+
+    private boolean standsAt(byte[] bytes, int at) {
+      int last = text.length - Long.BYTES;
+      if (last < 0) {
+        return shortTextStandsAt(bytes, at);
+      }
+      if (word(bytes, at + last) != tail || word(bytes, at) != head) {
+        return false;
+      }
+      for (int i = Long.BYTES; i < last; i += Long.BYTES) {
+        if (word(bytes, at + i) != word(text, i)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private boolean shortTextStandsAt(byte[] bytes, int at) {
+      int i = 0;
+      while (i < text.length && bytes[at + i] == text[i]) {
+        i++;
+      }
+      return i == text.length;
+    }
+
+    private static long word(byte[] bytes, int at) {
+      return (long) WORDS.get(bytes, at);
     }
 
     @Nullable Piece following(byte[] bytes, int at, int limit) {
       for (Piece piece : next) {
         int length = piece.text.length;
         if (length <= limit - at
-            && bytes[at + length - 2] == piece.text[length - 2]
-            && Arrays.equals(bytes, at, at + length, piece.text, 0, length)
+            && piece.standsAt(bytes, at)
             && (piece.ending != null || startsNumber(bytes[at + length]))) {
           return piece;
         }

@@ -10,6 +10,7 @@ import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
+import io.github.smbdirect.internal.tla.Operator;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,9 @@ final class TracedConnection {
   private static final int IN_FLIGHT_BY_TIME = 1 << 10;
 
   private final Specification spec;
+  private final Operator isSend;
+  private final Operator isArrival;
+  private final Operator matches;
   private final Timeline timeline;
   private final Findings findings;
   private final Traffic traffic = new Traffic();
@@ -57,6 +61,9 @@ final class TracedConnection {
 
   TracedConnection(Specification spec, List<TraceReader> readers, Timelines timelines) {
     this.spec = spec;
+    isSend = spec.operator("IsSend");
+    isArrival = spec.operator("IsArrival");
+    matches = spec.operator("Matches");
     TraceHeader first = readers.getFirst().header();
     timeline =
         readers.size() == 2
@@ -130,7 +137,7 @@ final class TracedConnection {
   private boolean waits(Lane lane) {
     return comparing
         && lane.inbound.isEmpty()
-        && spec.holds("IsArrival", Objects.requireNonNull(lane.end.next()).step());
+        && isArrival.holds(Objects.requireNonNull(lane.end.next()).step());
   }
 
   private void advance(Lane lane) {
@@ -140,14 +147,14 @@ final class TracedConnection {
     Lane peer = lanes.get(side.peer());
     Judgement byPeer = null;
     clocks.step(side, line.nanos());
-    if (spec.holds("IsSend", step)) {
+    if (isSend.holds(step)) {
       lane.sends++;
       clocks.sent(side, line.nanos());
       traffic.message(side, step, line.nanos());
       if (comparing && peer != null && peer.end.next() != null) {
         send(step, peer);
       }
-    } else if (spec.holds("IsArrival", step)) {
+    } else if (isArrival.holds(step)) {
       lane.arrivals++;
       if (lane.inbound.size() == 1) {
         clocks.caughtUp(side, line.nanos());
@@ -189,7 +196,7 @@ final class TracedConnection {
     Judgement judgement =
         sent == null
             ? spec.judge("MayArrive", spec.shape("Channel").builder().set("inFlight", 0).build())
-            : spec.judge("Matches", sent, step);
+            : matches.judge(sent, step);
     if (!judgement.broken().isEmpty()) {
       // Once the two are out of step, every later message would differ too.
       stopComparing();

@@ -11,6 +11,7 @@ import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Datum;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
+import io.github.smbdirect.internal.tla.Operator;
 import io.github.smbdirect.internal.tla.SpecException;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
@@ -48,6 +49,12 @@ final class TracedEnd {
           "reclaimed");
 
   private final Specification spec;
+  private final Operator allowed;
+  private final Operator effect;
+  private final Operator ledgerAgrees;
+  private final Operator referenceAllowed;
+  private final Operator referenceEffect;
+  private final Operator referenceLedgerAgrees;
   private final TraceReader reader;
   private final Findings findings;
   private final Timeline timeline;
@@ -66,6 +73,12 @@ final class TracedEnd {
   TracedEnd(Specification spec, TraceReader reader, Findings findings, Timeline timeline) {
     this.timeline = timeline;
     this.spec = spec;
+    allowed = spec.operator("Allowed");
+    effect = spec.operator("Effect");
+    ledgerAgrees = spec.operator("LedgerAgrees");
+    referenceAllowed = spec.operator("ReferenceAllowed");
+    referenceEffect = spec.operator("ReferenceEffect");
+    referenceLedgerAgrees = spec.operator("ReferenceLedgerAgrees");
     this.reader = reader;
     this.findings = findings;
     state = spec.initialState(side().toString());
@@ -118,17 +131,17 @@ final class TracedEnd {
     TraceStep line = Objects.requireNonNull(next);
     judgements.clear();
     try {
-      note(spec.judge("Allowed", state, line.step()));
+      note(allowed.judge(state, line.step()));
       if (byPeer != null) {
         note(byPeer);
       }
       if (policy != null) {
-        note(spec.judge("ReferenceAllowed", state, policy, line.step()));
-        policy = spec.apply("ReferenceEffect", state, policy, line.step());
-        note(spec.judge("ReferenceLedgerAgrees", policy, line.ledger()));
+        note(referenceAllowed.judge(state, policy, line.step()));
+        policy = referenceEffect.apply(state, policy, line.step());
+        note(referenceLedgerAgrees.judge(policy, line.ledger()));
       }
-      state = spec.apply("Effect", state, line.step());
-      Judgement counters = spec.judge("LedgerAgrees", state, line.ledger());
+      state = effect.apply(state, line.step());
+      Judgement counters = ledgerAgrees.judge(state, line.ledger());
       // Counters that a foreign trace leaves out are not missing evidence.
       if (!counters.broken().isEmpty()) {
         note(new Judgement(counters.broken(), List.of()));

@@ -11,6 +11,7 @@ import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.FieldNames;
 import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement;
+import io.github.smbdirect.internal.tla.Operator;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -47,11 +48,13 @@ final class Ledger {
           "listener");
 
   private final Specification spec;
+  private final Operator allowed;
+  private final Operator effect;
   private final String file;
   private final FieldNames unseen;
   private final FieldNames changedByActs;
   private final FieldNames changedByArrivals;
-  private final Map<Side, Fields> states = new EnumMap<>(Side.class);
+  private final Fields[] states = new Fields[2];
   private final Map<Side, RdmaEvent.ReadDepths> depths = new EnumMap<>(Side.class);
   private final Recent<Row> recent = new Recent<>();
 
@@ -72,6 +75,8 @@ final class Ledger {
     this.timeline = timeline;
     findings = new Findings(timeline);
     this.spec = spec;
+    allowed = spec.operator("Allowed");
+    effect = spec.operator("Effect");
     this.file = file;
     offloads = new Offloads(spec);
     droughts = new Droughts(spec);
@@ -79,7 +84,7 @@ final class Ledger {
     changedByActs = spec.changedBy(List.of("SendData", "PostRead"));
     changedByArrivals = spec.changedBy(List.of("ReceiveData", "ReadCompleted"));
     for (Side side : Side.values()) {
-      states.put(
+      put(
           side,
           spec.initialState(side.toString())
               .forgetting(unseen)
@@ -88,7 +93,11 @@ final class Ledger {
   }
 
   Fields state(Side side) {
-    return Objects.requireNonNull(states.get(side));
+    return states[side.ordinal()];
+  }
+
+  private void put(Side side, Fields state) {
+    states[side.ordinal()] = state;
   }
 
   /**
@@ -101,7 +110,7 @@ final class Ledger {
     silent.remove(side);
     switch (seen) {
       case Seen.Message message -> {
-        Judgement judgement = spec.judge("Allowed", state(side), message.sent());
+        Judgement judgement = allowed.judge(state(side), message.sent());
         droughts.accept(message, state(side));
         apply(side, message.sent());
         traffic.message(side, message.sent(), seen.frame().nanos());
@@ -142,13 +151,11 @@ final class Ledger {
       case Seen.Message message -> {
         apply(side, message.received());
         traffic.state(side, state(side), seen.frame().nanos());
-        recent.amend(row -> {
-          if (!isRowOf(row, seen)) {
-            return row;
-          }
+        Row latest = recent.latest();
+        if (latest != null && isRowOf(latest, seen)) {
           timeline.state(side, state(side));
-          return row(seen);
-        });
+          recent.replaceLatest(row(seen));
+        }
         if (side == Side.LISTENER) {
           offloads.fromClient(message);
           if (silent.contains(side)) {
@@ -208,13 +215,13 @@ final class Ledger {
   /** The negotiate message can be among the missing steps only while negotiation is not over. */
   private void forget(Side side, String negotiation, FieldNames changed) {
     Fields state = state(side).forgetting(changed);
-    states.put(
+    put(
         side,
         spec.holds("Negotiated", state) ? state : state.forgetting(spec.changedBy(negotiation)));
   }
 
   private void apply(Side side, Fields step) {
-    states.put(side, spec.apply("Effect", state(side), step).forgetting(unseen));
+    put(side, effect.apply(state(side), step).forgetting(unseen));
     forgetAcrossGaps(side);
   }
 
@@ -224,13 +231,17 @@ final class Ledger {
   }
 
   private void report(Seen seen, Judgement judgement) {
-    findings.add(
-        judgement, seen.side(), Place.frame(file, seen.frame().number()), this::lastMessages);
+    if (findings.needs(judgement)) {
+      findings.add(
+          judgement, seen.side(), Place.frame(file, seen.frame().number()), this::lastMessages);
+    }
   }
 
   private void draw(Seen seen) {
     if (timeline.kept() && Drawing.add(timeline, seen)) {
-      states.forEach(timeline::state);
+      for (Side side : Side.values()) {
+        timeline.state(side, state(side));
+      }
     }
   }
 

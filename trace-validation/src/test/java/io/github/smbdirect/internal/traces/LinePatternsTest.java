@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Reading by patterns against the JSON parser alone. */
 class LinePatternsTest {
-  private static final List<String> KEYS = List.of("a", "b", "c", "n", "n.a", "n.b");
+  private static final List<String> KEYS = List.of("a", "b", "c", "n", "n.a", "n.b", "alike");
   private static final List<String> LINES =
       List.of(
           "{\"a\":#,\"b\":#}\n",
@@ -24,6 +24,11 @@ class LinePatternsTest {
           "{\"a\":#,\"b\":\"y\\n\",\"c\":false}\r\n",
           " { \"a\" : # , \"c\": [#, {\"b\": 1}], \"b\": 1.5 } \n",
           "{\"n\":{\"a\":#,\"b\":\"\"},\"a\":#}\n",
+          // Long texts that differ only in the middle.
+          "{\"b\":\"at first 1 and then for long the same\",\"alike\":#,\"a\":#}\n",
+          "{\"b\":\"at first 2 and then for long the same\",\"alike\":#,\"a\":#}\n",
+          "{\"b\":\"at first 2 and then for a while same \",\"alike\":#,\"a\":#}\n",
+          "{\"b\":\"at first 2 and then for l0ng the same\",\"alike\":#,\"a\":#}\n",
           "{}\n");
   private static final List<String> NUMBERS =
       List.of(
