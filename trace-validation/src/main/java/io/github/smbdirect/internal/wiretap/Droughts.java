@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.wiretap;
 
+import io.github.smbdirect.internal.monitor.Standstill;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
@@ -15,11 +16,8 @@ import java.util.Map;
  * message waiting; the sign is that one follows as soon as the peer's idle timer brings a grant.
  */
 final class Droughts {
-  /** No reader that keeps up takes this long to grant. */
-  static final long LONG_NANOS = 10_000_000_000L;
-
   static final String CAUSES =
-      "A receiver may hold grants back while its reader is behind. Linux's shared module also does so when messages come one at a time and get no reply (H2 in docs/catalogue.md).";
+      "A receiver may hold grants back while its reader is behind. Linux's shared module also does so when messages come one at a time and get no reply (H2 in docs/linux-stalls.md).";
 
   private static final long AT_ONCE_NANOS = 1_000_000_000L;
 
@@ -46,7 +44,7 @@ final class Droughts {
     }
     Frame peers = latest.get(side.peer());
     if (peers != null
-        && now.nanos() - peers.nanos() >= LONG_NANOS
+        && now.nanos() - peers.nanos() >= Standstill.DROUGHT.toNanos()
         && sender.number("receiveCredits", 1) == 0
         && isGrantingProbe(message.sent())) {
       justEnded.put(side.peer(), new Drought(peers, now));

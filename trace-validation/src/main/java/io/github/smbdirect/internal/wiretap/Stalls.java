@@ -1,17 +1,16 @@
 package io.github.smbdirect.internal.wiretap;
 
+import io.github.smbdirect.internal.monitor.Standstill;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.report.KnownBug;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Text;
-import io.github.smbdirect.internal.tla.Datum;
 import io.github.smbdirect.internal.tla.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells why a connection stopped before its close or the end of the capture, if it has. */
@@ -23,6 +22,7 @@ final class Stalls {
   private static final long PATIENCE_NANOS = 1_000_000_000L;
 
   private final Ledger ledger;
+  private final Standstill sides;
   private final Frame lastAct;
   private final Frame end;
   private final boolean closed;
@@ -30,38 +30,9 @@ final class Stalls {
   Stalls(Ledger ledger, Frame lastAct, Frame end, boolean closed) {
     this.closed = closed;
     this.ledger = ledger;
+    sides = new Standstill(ledger::state);
     this.lastAct = lastAct;
     this.end = end;
-  }
-
-  /** Returns the bytes that a side's train still owes, or 0 if that is unknown. */
-  static long unsent(Fields state) {
-    return Integer.toUnsignedLong(state.number("sendRemaining", 0));
-  }
-
-  private boolean outOfCredit(Side side) {
-    Fields state = ledger.state(side);
-    return state.text("phase").equals("NEGOTIATED") && state.number("sendCredits", 1) <= 0;
-  }
-
-  /** Describes the sides that cannot go on for want of credit, or gives the empty string. */
-  String starvation(String verb) {
-    return Stream.of(Side.LISTENER, Side.INITIATOR)
-        .filter(side -> bothMute() || (outOfCredit(side) && unsent(ledger.state(side)) > 0))
-        .map(side ->
-            "the "
-                + side
-                + " "
-                + verb
-                + " no credit"
-                + (unsent(ledger.state(side)) > 0
-                    ? " and " + Text.count(unsent(ledger.state(side)), "byte") + " unsent"
-                    : ""))
-        .collect(Collectors.joining("; "));
-  }
-
-  private boolean bothMute() {
-    return outOfCredit(Side.INITIATOR) && outOfCredit(Side.LISTENER);
   }
 
   private Observation stopped(String kind, String why) {
@@ -71,26 +42,25 @@ final class Stalls {
 
   /** After a long silence, whatever a side still owes is a sign of a hang. */
   private Optional<Observation> owed(Side side) {
-    Fields state = ledger.state(side);
-    if (unsent(state) > 0) {
-      boolean known = state.number("sendCredits").isPresent();
+    if (sides.inTrain(side)) {
+      boolean known = ledger.state(side).number("sendCredits").isPresent();
       return Optional.of(
           stopped(
               known ? "timeout" : "stall",
               "the %s stopped in mid-train with %s unsent, %s"
                   .formatted(
                       side,
-                      Text.count(unsent(state), "byte"),
+                      Text.count(sides.unsent(side), "byte"),
                       known ? "though it has credit" : "perhaps for want of credit")));
     }
-    return state.get("answerOwed").equals(Datum.TRUE)
+    return sides.owesAnswer(side)
         ? Optional.of(stopped("timeout", "the " + side + " has not answered a probe"))
         : Optional.empty();
   }
 
   /** Between trains, nothing shows whether a side without credit has more to send. */
   private Optional<Observation> leftDry(Side side) {
-    if (!outOfCredit(side) || end.nanos() - lastAct.nanos() < Droughts.LONG_NANOS) {
+    if (!sides.outOfCredit(side) || end.nanos() - lastAct.nanos() < Standstill.DROUGHT.toNanos()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -107,19 +77,20 @@ final class Stalls {
   List<Observation> find(Map<Side, Long> trains) {
     List<Observation> found = new ArrayList<>();
     boolean longSilence = end.nanos() - lastAct.nanos() >= PATIENCE_NANOS;
-    if (!starvation("has").isEmpty() && (longSilence || !closed)) {
+    String starved = sides.starvation("has", false);
+    if (!starved.isEmpty() && (longSilence || !closed)) {
       found.add(
           stopped(
               "stall",
-              starvation("has")
-                  + (bothMute()
+              starved
+                  + (sides.bothMute()
                       ? ". A grant needs a credit too, so neither can ever send again"
                       : "")));
       trains.forEach((side, length) -> reassembly(side, length).ifPresent(found::add));
     } else if (longSilence) {
       Stream.concat(
-              Stream.of(Side.LISTENER, Side.INITIATOR).flatMap(side -> owed(side).stream()),
-              Stream.of(Side.LISTENER, Side.INITIATOR).flatMap(side -> leftDry(side).stream()))
+              Standstill.SIDES.stream().flatMap(side -> owed(side).stream()),
+              Standstill.SIDES.stream().flatMap(side -> leftDry(side).stream()))
           .limit(1)
           .forEach(found::add);
     }
@@ -135,9 +106,7 @@ final class Stalls {
             Text.duration(Math.max(0, nanos)),
             what,
             since.number(),
-            nanos < PATIENCE_NANOS && !closed
-                ? "; one stopped at that instant would look the same"
-                : "");
+            nanos < PATIENCE_NANOS && !closed ? "; " + Standstill.MAY_BE_CUT : "");
   }
 
   private Optional<Observation> reassembly(Side side, long length) {
@@ -147,9 +116,9 @@ final class Stalls {
         receives
             * (Integer.toUnsignedLong(state.number("maxSendSize", 0)) - WireMessage.USUAL_OFFSET);
     // A receiver that has let a train come much further than that does not hold its buffers.
-    long sent = length - unsent(state);
-    if (!outOfCredit(side)
-        || unsent(state) == 0
+    long sent = length - sides.unsent(side);
+    if (!sides.outOfCredit(side)
+        || !sides.inTrain(side)
         || room <= 0
         || length <= room
         || sent > 2 * room) {

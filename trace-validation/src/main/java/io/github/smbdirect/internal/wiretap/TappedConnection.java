@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.wiretap;
 
+import io.github.smbdirect.internal.monitor.Standstill;
 import io.github.smbdirect.internal.rdma.Frame;
 import io.github.smbdirect.internal.rdma.RdmaEvent;
 import io.github.smbdirect.internal.rdma.RdmaSink;
@@ -125,11 +126,12 @@ final class TappedConnection {
       Stream.of(Side.values())
           .forEach(side -> ledger.traffic.state(side, ledger.state(side), last.nanos()));
     }
+    var sides = new Standstill(ledger::state);
     incidents
-        .closing(unfinished(stalls))
+        .closing(unfinished(sides))
         .map(close -> close.inconclusive() ? close.showing(ledger.lastMessages()) : close)
         .ifPresent(observations::add);
-    negotiationFailure().ifPresent(observations::add);
+    sides.negotiationFailure(Side.INITIATOR).ifPresent(observations::add);
     observations.addAll(incidents.gaps());
     if (causality.unchecked()) {
       observations.add(
@@ -173,19 +175,19 @@ final class TappedConnection {
   }
 
   /** Says what a close cut short. */
-  private String unfinished(Stalls stalls) {
-    String starved = stalls.starvation("had");
+  private String unfinished(Standstill sides) {
+    String starved = sides.starvation("had", false);
     if (!starved.isEmpty()) {
       return starved;
     }
     Stream<String> trainsCut =
         Stream.of(Side.values())
-            .filter(side -> Stalls.unsent(ledger.state(side)) > 0)
+            .filter(sides::inTrain)
             .map(side ->
                 "the "
                     + side
                     + " had "
-                    + Text.count(Stalls.unsent(ledger.state(side)), "byte")
+                    + Text.count(sides.unsent(side), "byte")
                     + " of a message unsent");
     Stream<String> requests =
         ledger.offloads.unserved().stream()
@@ -197,21 +199,6 @@ final class TappedConnection {
                     + Text.count(request.descriptors(), "descriptor")
                     + ", was unserved");
     return Stream.concat(trainsCut, requests).collect(Collectors.joining(" and "));
-  }
-
-  private Optional<Observation> negotiationFailure() {
-    return switch (ledger.state(Side.INITIATOR).text("phase")) {
-      case "NEW", "REQUESTED" ->
-          Optional.of(
-              Observation.doubt(
-                  "negotiation-failed", "the recording has no answer to a Negotiate Request."));
-      case "REFUSED" ->
-          Optional.of(
-              Observation.doubt(
-                  "negotiation-failed",
-                  "the listener answered the Negotiate Request with a failure."));
-      default -> Optional.empty();
-    };
   }
 
   Workload workload() {
