@@ -59,7 +59,7 @@ final class Packet implements Backlog.Held {
   private static long padded(Bytes bytes, int from) {
     long value = 0;
     for (int i = from; i < Math.min(bytes.limit(), from + Long.BYTES); i++) {
-      value |= (bytes.get(i) & 255L) << 8 * (from + 7 - i);
+      value |= (bytes.get(i) & 255L) << (8 * (from + 7 - i));
     }
     return value;
   }
