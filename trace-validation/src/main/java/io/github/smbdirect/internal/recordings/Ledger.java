@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,14 +64,10 @@ final class Ledger {
     this.spec = spec;
     this.file = file;
     this.side = side;
-    unseen = changedBy(UNSEEN.stream());
-    unseenAtPeer = changedBy(Stream.of(UNSEEN, UNSEEN_AT_PEER).flatMap(List::stream));
+    unseen = spec.changedBy(UNSEEN);
+    unseenAtPeer = spec.changedBy(Stream.concat(UNSEEN.stream(), UNSEEN_AT_PEER.stream()).toList());
     own = spec.initialState(side.toString()).forgetting(unseen);
     peer = spec.initialState(side.peer().toString()).forgetting(unseenAtPeer);
-  }
-
-  private Set<String> changedBy(Stream<String> steps) {
-    return steps.flatMap(step -> spec.changedBy(step).stream()).collect(Collectors.toSet());
   }
 
   Fields state(Side of) {
@@ -81,7 +76,7 @@ final class Ledger {
 
   /** Any steps may have been missed. */
   void forget() {
-    Set<String> all = changedBy(spec.steps().keySet().stream());
+    Set<String> all = spec.changedBy(List.copyOf(spec.steps().keySet()));
     own = own.forgetting(all);
     peer = peer.forgetting(all);
     underWay.clear();
@@ -89,7 +84,7 @@ final class Ledger {
 
   /** The send queue also holds work that is not counted. */
   void forgetOtherWork() {
-    own = own.forgetting(changedBy(OTHER_WORK.stream()));
+    own = own.forgetting(spec.changedBy(OTHER_WORK));
   }
 
   /** One CPU learns of the end while others still post, and flushed receives back no grant. */
