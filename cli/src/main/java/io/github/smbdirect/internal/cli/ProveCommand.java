@@ -1,21 +1,17 @@
 package io.github.smbdirect.internal.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.smbdirect.internal.check.Checker;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.prove.Obligation;
 import io.github.smbdirect.internal.prove.ProofReport;
 import io.github.smbdirect.internal.prove.Prover;
-import io.github.smbdirect.internal.report.JsonArrays;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,35 +60,10 @@ final class ProveCommand extends Subcommand {
     ProofReport report =
         new ProofReport(obligations, linked, Duration.ofNanos(System.nanoTime() - start));
     if (json) {
-      terminal().print(generator -> write(report, generator));
+      terminal().print(generator -> ProveJson.write(report, generator));
     } else {
       terminal().print(report.lines());
     }
     return report.proved() ? Exit.EXPECTED : Exit.UNEXPECTED;
-  }
-
-  /** Scripts rely on these keys: add to them, never change them. */
-  private static void write(ProofReport report, JsonGenerator json) throws IOException {
-    json.writeStartObject();
-    json.writeBooleanField("proved", report.proved());
-    json.writeNumberField("seconds", report.time().toMillis() / 1000.0);
-    json.writeArrayFieldStart("obligations");
-    for (Obligation obligation : report.obligations()) {
-      json.writeStartObject();
-      json.writeStringField("kind", obligation.kind());
-      json.writeStringField("name", obligation.name());
-      json.writeStringField("result", obligation.result().name().toLowerCase(Locale.ROOT));
-      JsonArrays.strings("broken", obligation.broken(), json);
-      json.writeObjectFieldStart("counterexample");
-      for (Map.Entry<String, String> value : obligation.counterexample().entrySet()) {
-        json.writeStringField(value.getKey(), value.getValue());
-      }
-      json.writeEndObject();
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    json.writeFieldName("link");
-    CheckJson.outcome(report.link(), json);
-    json.writeEndObject();
   }
 }

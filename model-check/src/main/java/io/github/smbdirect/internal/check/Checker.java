@@ -5,11 +5,9 @@ import io.github.smbdirect.internal.tla.SpecException;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.BufferedReader;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +22,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/**
- * Runs models side by side. Each gets a JVM of its own, because TLC keeps static state, and one
- * worker, because with several this version can miss a liveness violation.
- */
+/** Runs models side by side. Each gets a JVM of its own, because TLC keeps static state. */
 public final class Checker {
   private final SpecFiles spec;
   private final Progress progress;
@@ -122,7 +116,6 @@ public final class Checker {
     }
   }
 
-  /** {@code program} is the main class, and any arguments before TLC's own. */
   private Outcome run(Model model, Path directory, List<String> program)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
@@ -143,52 +136,11 @@ public final class Checker {
       throw new IOException("stopped");
     }
     Path work = Files.createTempDirectory(directory, "tlc");
-    List<String> java =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseParallelGC",
-            "-XX:ParallelGCThreads=1",
-            // The optimising compiler costs a short run more than it saves.
-            "-XX:TieredStopAtLevel=" + (model.deep() ? 4 : 1),
-            model.deep() ? "-Xmx4g" : "-Xmx1g",
-            "-Xss8m",
-            "-Djava.io.tmpdir=" + work,
-            "-Duser.language=en",
-            "-Duser.country=US",
-            "-Dtlc2.TLC.progressInterval=5",
-            "-cp",
-            placeOf(tlc2.TLC.class) + File.pathSeparator + placeOf(GraphWriter.class));
-    List<String> options =
-        List.of(
-            "-tool",
-            "-workers",
-            "1",
-            // An end of all activity is normal here. The liveness properties tell it from a hang.
-            "-deadlock",
-            "-lncheck",
-            "final",
-            "-fpmem",
-            "0.03",
-            "-checkpoint",
-            "0",
-            "-metadir",
-            work.resolve("states").toString(),
-            "-config",
-            "models/" + model.name() + ".cfg",
-            model.module());
-    List<String> command = Stream.of(java, program, options).flatMap(List::stream).toList();
+    List<String> command = TlcCommand.of(model, program, work);
     Process tlc =
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
     running.add(tlc);
     return tlc;
-  }
-
-  private static String placeOf(Class<?> type) throws IOException {
-    try {
-      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
-    } catch (URISyntaxException e) {
-      throw new IOException("cannot find the code of " + type.getName(), e);
-    }
   }
 
   private synchronized void stop() {
