@@ -19,11 +19,7 @@ final class Addresses {
 
   private Addresses() {}
 
-  /** A lone number is a port, and a missing host is the wildcard address. */
-  static InetSocketAddress parse(String text) {
-    return parse(text, WILDCARD);
-  }
-
+  /** A lone number is a port. */
   static InetSocketAddress parse(String text, String defaultHost) {
     Matcher both = WITH_PORT.matcher(text.matches("\\d+") ? ":" + text : text);
     boolean hasPort = both.matches();

@@ -11,7 +11,6 @@ import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** The text and JSON of {@code probe}. Scripts rely on the keys: add to them, never change them. */
 final class ProbeOutput {
@@ -91,7 +90,7 @@ final class ProbeOutput {
 
   static void write(Report report, String listener, JsonGenerator json) throws IOException {
     json.writeStartObject();
-    json.writeStringField("verdict", verdict(report).name().toLowerCase(Locale.ROOT));
+    json.writeStringField("verdict", verdict(report).toString());
     json.writeStringField("listener", listener);
     json.writeNumberField("passed", report.count(Outcome.PASS));
     json.writeNumberField("failed", report.count(Outcome.FAIL));

@@ -218,6 +218,6 @@ class CommandTest {
     "[::1], [0:0:0:0:0:0:0:1]:5445"
   })
   void addressesAreRead(String text, String address) {
-    assertThat(Endpoints.show(Addresses.parse(text))).isEqualTo(address);
+    assertThat(Endpoints.show(Addresses.parse(text, Addresses.WILDCARD))).isEqualTo(address);
   }
 }

@@ -4,7 +4,6 @@ import io.github.smbdirect.internal.report.ConnectionReport;
 import io.github.smbdirect.internal.report.Finding;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Report;
-import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.report.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,8 +44,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
   public static Optional<ConnectionReport> busiest(Report report) {
     return report.connections().stream()
         .max(
-            Comparator.<ConnectionReport>comparingLong(
-                    c -> c.messagesOf(Side.INITIATOR) + c.messagesOf(Side.LISTENER))
+            Comparator.comparingLong(ConnectionReport::messageCount)
                 .thenComparingInt(c -> c.facts().size()));
   }
 

@@ -54,6 +54,11 @@ public record ConnectionReport(
         timelines);
   }
 
+  /** Returns the messages of both sides together. */
+  public long messageCount() {
+    return messagesOf(Side.INITIATOR) + messagesOf(Side.LISTENER);
+  }
+
   public long messagesOf(Side side) {
     return messages.getOrDefault(side, 0L);
   }

@@ -33,9 +33,7 @@ public record Report(
 
   /** Returns the number of messages on all connections. */
   public long messages() {
-    return connections.stream()
-        .mapToLong(c -> c.messagesOf(Side.INITIATOR) + c.messagesOf(Side.LISTENER))
-        .sum();
+    return connections.stream().mapToLong(ConnectionReport::messageCount).sum();
   }
 
   /** Returns the findings of all connections. */
