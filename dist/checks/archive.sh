@@ -51,6 +51,17 @@ commands_without_a_page() {
   echo "of $(wc -w <<<"$commands"):${missing:- none}"
 }
 
+jars_without_a_notice() {
+  local jar name count=0 missing=
+  for jar in "$installed"/lib/*.jar; do
+    name=${jar##*/}
+    [[ $name != smbdirect-* ]] || continue
+    count=$((count + 1))
+    grep -q "^  ${name%-[0-9]*} " "$installed/THIRD-PARTY.txt" || missing+=" $name"
+  done
+  echo "of $count:${missing:- none}"
+}
+
 try_archive() {
   unpack
   choose_user
@@ -71,10 +82,13 @@ try_archive() {
   expect "its start-up cache is in the user's home" 0 '\.aot$' ls home/.cache/smbdirect/start
   expect "validate, with a read-only home" 0 '^\{"verdict":"conforms"' \
     as_user HOME="$installed" "${validate[@]}"
+  expect "validate --html" 0 "^wrote " as_user "${validate[@]}" --html "$work/home/my report.html"
+  expect "that page has its chart's script" 0 '^var uPlot=' cat "home/my report.html"
   expect "nothing is left in the temporary directory" 0 "^$work/tmp\$" find "$work/tmp" -maxdepth 0 -empty
   expect "completion of a command" 0 '^validate$' completions vali
   expect "completion of an option" 0 '^--kernel$' completions limits --kern
   expect "a man page for each command" 0 '^of [1-9][0-9]+: none$' commands_without_a_page
   expect "the page of limits has its inputs" 0 'max\\-sge' cat "$installed/share/man/man1/smbdirect-limits.1"
   expect "licence, README and manual" 0 "Apache License" cat "$installed"/{LICENSE,README.md,docs/install.md}
+  expect "a notice for each jar of another project" 0 '^of [1-9][0-9]+: none$' jars_without_a_notice
 }
