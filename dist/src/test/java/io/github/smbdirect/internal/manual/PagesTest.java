@@ -52,8 +52,32 @@ class PagesTest {
 
   @Test
   void eachCommandIsListed() {
-    assertThat(Page.spans(Page.read(DOCS.resolve("commands.md")).document()))
-        .containsAll(Usage.COMMANDS);
+    assertThat(spans("commands.md")).containsAll(Usage.COMMANDS);
+  }
+
+  @Test
+  void eachModuleOfTheSpecificationIsListed() {
+    assertThat(
+            Checkout.files(".tla")
+                .filter(file -> file.getParent().equals(Checkout.ROOT.resolve("spec")))
+                .map(file -> file.getFileName().toString().replace(".tla", "")))
+        .isNotEmpty()
+        .isSubsetOf(Stream.of("spec.md", "catalogue.md").flatMap(PagesTest::spans).toList());
+  }
+
+  @Test
+  void eachMavenModuleIsInTheArchitecture() {
+    assertThat(
+            Pattern.compile("<module>(.*)</module>")
+                .matcher(Checkout.read(Checkout.ROOT.resolve("pom.xml")))
+                .results()
+                .map(module -> module.group(1) + "/"))
+        .isNotEmpty()
+        .isSubsetOf(spans("architecture.md").toList());
+  }
+
+  private static Stream<String> spans(String page) {
+    return Page.spans(Page.read(DOCS.resolve(page)).document()).stream();
   }
 
   @Test
