@@ -31,6 +31,7 @@ import util.UniqueString;
  * lays out every state in full, which takes longer than the search. Here each distinct value is
  * written once, and is known by its number from then on.
  */
+@SuppressWarnings("EnumOrdinal") // Only the same build reads the file.
 final class GraphWriter implements IStateWriter {
   /** What an entry of the file is. Values and states are each numbered in their order there. */
   enum Tag {

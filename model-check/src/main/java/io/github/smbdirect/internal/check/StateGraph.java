@@ -57,6 +57,7 @@ public record StateGraph(List<State> initial, List<State> states) {
   }
 
   /** Reads what {@link GraphWriter} wrote. */
+  @SuppressWarnings("EnumOrdinal") // The same build wrote the file.
   static StateGraph read(Path file) throws IOException {
     List<Printed> values = new ArrayList<>();
     List<State> states = new ArrayList<>();
