@@ -9,6 +9,11 @@ public enum Side {
     return this == INITIATOR ? LISTENER : INITIATOR;
   }
 
+  /** Returns its place in an array of two, for where a map would be too slow. */
+  public int index() {
+    return this == INITIATOR ? 0 : 1;
+  }
+
   @Override
   public String toString() {
     return this == INITIATOR ? "initiator" : "listener";

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.timeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -14,8 +15,8 @@ final class Landmarks {
   /** A lesser landmark gets this fraction of the reach. */
   private static final int LESSER = 4;
 
-  private final TreeSet<Long> chief = new TreeSet<>(List.of(0L));
-  private final TreeSet<Long> lesser = new TreeSet<>();
+  private final NavigableSet<Long> chief = new TreeSet<>(List.of(0L));
+  private final NavigableSet<Long> lesser = new TreeSet<>();
   private final Map<String, Integer> counts = new HashMap<>();
 
   /** The steps that ended the longest silences, by their lengths. */
@@ -46,7 +47,7 @@ final class Landmarks {
         || silences.values().stream().anyMatch(end -> Math.abs(end - index) <= little);
   }
 
-  private static boolean within(TreeSet<Long> marks, long index, int reach) {
+  private static boolean within(NavigableSet<Long> marks, long index, int reach) {
     Long next = marks.ceiling(index - reach);
     return next != null && next <= index + reach;
   }

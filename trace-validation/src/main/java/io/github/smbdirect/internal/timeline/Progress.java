@@ -16,7 +16,7 @@ final class Progress {
     if (length == 0) {
       return;
     }
-    int side = from.ordinal();
+    int side = from.index();
     sent[side] = remaining == 0 ? 0 : sent[side] + length;
     part[side] = remaining == 0 ? 0 : (double) sent[side] / (sent[side] + remaining);
     whole += remaining == 0 ? 1 : 0;

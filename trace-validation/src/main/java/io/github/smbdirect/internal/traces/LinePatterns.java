@@ -28,6 +28,7 @@ final class LinePatterns {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   /** What a line holds: the members that take its numbers, and the others with their values. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or handed out.
   private record Pattern(JsonObject.Member[] numbers, JsonObject.Fixed[] others) {}
 
   /** The text up to a number, or to the end of the line. Patterns share the pieces of a start. */

@@ -127,7 +127,7 @@ final class TracedConnection {
     }
     int surplus = listener.inbound.size() - initiator.inbound.size();
     long lead = due(initiator) - due(listener);
-    return lead == 0 || Math.abs(surplus) > IN_FLIGHT_BY_TIME ? surplus > 0 : lead > 0;
+    return (lead == 0 || Math.abs(surplus) > IN_FLIGHT_BY_TIME) ? surplus > 0 : lead > 0;
   }
 
   private long due(Lane lane) {

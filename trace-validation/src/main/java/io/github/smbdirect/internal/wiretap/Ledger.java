@@ -93,11 +93,11 @@ final class Ledger {
   }
 
   Fields state(Side side) {
-    return states[side.ordinal()];
+    return states[side.index()];
   }
 
   private void put(Side side, Fields state) {
-    states[side.ordinal()] = state;
+    states[side.index()] = state;
   }
 
   /**

@@ -79,7 +79,7 @@ record Smb2(List<Command> commands, boolean whole) {
     if (start.limit() >= Integer.BYTES && start.getInt(0) == ENCRYPTED_MAGIC) {
       return "encrypted SMB3";
     }
-    int index = sender(start).map(side -> 2 * start.getChar(12) + side.ordinal()).orElse(-1);
+    int index = sender(start).map(side -> 2 * start.getChar(12) + side.index()).orElse(-1);
     return index >= 0 && index < NAMES.size() ? NAMES.get(index) : "";
   }
 

@@ -99,7 +99,7 @@ final class TappedConnection {
 
   private Seen.Message message(Side side, RdmaEvent.Send send) {
     Seen.Message message = decoder(side).decode(send);
-    sends[side.ordinal()]++;
+    sends[side.index()]++;
     trains.accept(message);
     if (!message.sent().complete() && send.captured().remaining() < send.length()) {
       incidents.accept(
@@ -161,8 +161,8 @@ final class TappedConnection {
                 route.transport());
     Map<Side, Long> messages = new EnumMap<>(Side.class);
     Stream.of(Side.values())
-        .filter(side -> sends[side.ordinal()] > 0)
-        .forEach(side -> messages.put(side, sends[side.ordinal()]));
+        .filter(side -> sends[side.index()] > 0)
+        .forEach(side -> messages.put(side, sends[side.index()]));
     return new ConnectionReport(
         title,
         messages,
