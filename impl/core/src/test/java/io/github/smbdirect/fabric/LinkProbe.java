@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Drives one link by hand and records what it reports. */
 public final class LinkProbe implements LinkEvents, AutoCloseable {
@@ -34,7 +35,10 @@ public final class LinkProbe implements LinkEvents, AutoCloseable {
   public boolean disconnected;
 
   private final Duration patience;
-  private final Arena arena = Arena.ofShared();
+
+  /** Made on demand, since closing it would slow each execution of a fuzz target. */
+  private @Nullable Arena arena;
+
   private int buffers;
   private boolean closed;
 
@@ -48,6 +52,9 @@ public final class LinkProbe implements LinkEvents, AutoCloseable {
   public Buffer buffer(int size, Access... access) throws IOException {
     byte[] noise = new byte[size];
     new SplittableRandom(31L * link.localAddress().getPort() + buffers++).nextBytes(noise);
+    if (arena == null) {
+      arena = Arena.ofShared();
+    }
     MemorySegment memory = arena.allocate(size, 8).copyFrom(MemorySegment.ofArray(noise));
     return new Buffer(memory, link.register(memory, Set.of(access)));
   }
@@ -113,7 +120,9 @@ public final class LinkProbe implements LinkEvents, AutoCloseable {
     if (!closed) {
       closed = true;
       link.close();
-      arena.close();
+      if (arena != null) {
+        arena.close();
+      }
     }
   }
 }
