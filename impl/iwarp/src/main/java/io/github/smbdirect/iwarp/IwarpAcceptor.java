@@ -16,9 +16,9 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -119,11 +119,12 @@ final class IwarpAcceptor implements Acceptor {
     }
   }
 
+  /** Oldest first, and newcomers last: a steady stream of them must not starve earlier callers. */
   private @Nullable Link serve() throws IOException {
-    for (Iterator<SelectionKey> keys = selector.selectedKeys().iterator(); keys.hasNext(); ) {
-      SelectionKey key = keys.next();
-      keys.remove();
-      Link link = key.channel().equals(socket) ? admit() : hear(key);
+    Set<SelectionKey> ready = Set.copyOf(selector.selectedKeys());
+    selector.selectedKeys().clear();
+    for (SelectionKey key : callers.keySet().stream().filter(ready::contains).toList()) {
+      Link link = hear(key);
       if (link != null) {
         return link;
       }
@@ -133,7 +134,7 @@ final class IwarpAcceptor implements Acceptor {
           callers.firstEntry().getKey(),
           "it sent no MPA Request in " + requestTimeout.toMillis() + " ms");
     }
-    return null;
+    return ready.contains(socket.keyFor(selector)) ? admit() : null;
   }
 
   private long untilATimeout() {
@@ -169,10 +170,7 @@ final class IwarpAcceptor implements Acceptor {
   }
 
   private @Nullable Link hear(SelectionKey key) throws IOException {
-    Caller caller = callers.get(key);
-    if (caller == null) {
-      return null;
-    }
+    Caller caller = requireNonNull(callers.get(key));
     MpaFrame frame;
     ByteBuffer bytes;
     try {

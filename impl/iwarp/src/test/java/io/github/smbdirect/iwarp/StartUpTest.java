@@ -111,6 +111,33 @@ class StartUpTest extends LinkFixture {
   }
 
   @Test
+  void callersWhoseRequestsCameLateAreServedInTurnBeforeNewcomers() throws Exception {
+    List<TcpPeer> peers = new ArrayList<>();
+    try {
+      for (int i = 0; i < 16; i++) {
+        peers.add(new TcpPeer(acceptor.localAddress()));
+        assertThat(acceptor.nextRequest(Duration.ZERO)).isNull();
+      }
+      for (int i = 0; i < 4; i++) {
+        peers.add(new TcpPeer(acceptor.localAddress()));
+      }
+      for (TcpPeer peer : peers) {
+        peer.write(TcpPeer.mpa("Req", 0x50, 2, "0002 0002"));
+      }
+
+      for (TcpPeer peer : peers) {
+        try (Link link = acceptor.nextRequest(patience())) {
+          assertThat(link.remoteAddress().getPort()).isEqualTo(peer.socket.getLocalPort());
+        }
+      }
+    } finally {
+      for (TcpPeer peer : peers) {
+        peer.close();
+      }
+    }
+  }
+
+  @Test
   void aSilentCallerIsDismissedInTime() throws Exception {
     try (var impatient =
             new IwarpAcceptor(
