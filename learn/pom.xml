@@ -39,4 +39,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../trace-validation/src/test/resources/captures</directory>
+        <targetPath>io/github/smbdirect/internal/learn</targetPath>
+        <includes>
+          <include>6.12-siw-lowcredit10.pcap.gz</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -42,6 +42,7 @@ public final class Main {
           CompareCommand.class,
           ProbeCommand.class,
           GatewayCommand.class,
+          LearnCommand.class,
           DoctorCommand.class);
 
   final Terminal terminal;

@@ -57,13 +57,20 @@ public final class Text {
 
   /** Breaks a paragraph into printable lines. Those after the first hang by two spaces. */
   public static List<String> wrap(int indent, String paragraph) {
+    return wrap(indent, indent + 2, WIDTH, paragraph);
+  }
+
+  /**
+   * Breaks a paragraph into printable lines, with one indent for the first and one for the rest.
+   */
+  public static List<String> wrap(int indent, int laterIndent, int width, String paragraph) {
     List<String> lines = new ArrayList<>();
     StringBuilder line = new StringBuilder(" ".repeat(indent));
     boolean fresh = true;
     for (String word : printable(paragraph).split(" ", -1)) {
-      if (!fresh && line.length() + 1 + word.length() > WIDTH) {
+      if (!fresh && line.length() + 1 + word.length() > width) {
         lines.add(line.toString());
-        line = new StringBuilder(" ".repeat(indent + 2));
+        line = new StringBuilder(" ".repeat(laterIndent));
         fresh = true;
       }
       line.append(fresh ? "" : " ").append(word);

@@ -1,0 +1,12 @@
+package io.github.smbdirect.internal.learn;
+
+import java.io.IOException;
+import java.util.Map;
+
+/** What one lesson runs. Its prose is the Markdown file that has the lesson's name. */
+interface Experiments {
+  /** Returns the exhibits that the prose calls {@code run:NAME}, by that name. */
+  Map<String, Exhibit> exhibits(Workbench bench) throws IOException, InterruptedException;
+
+  Question question(Workbench bench) throws IOException, InterruptedException;
+}

@@ -1,0 +1,39 @@
+package io.github.smbdirect.internal.learn;
+
+import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.text.Text;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+final class FragmentsLesson implements Experiments {
+  @Override
+  public Map<String, Exhibit> exhibits(Workbench bench) throws IOException {
+    Run run = train(bench, 3000);
+    Run.Step second = run.fragments(Side.INITIATOR).get(1);
+    return Map.of(
+        "train", new Diagram(run).ofMessages().of("Deliver").draw(bench),
+        "header", Exhibit.Header.of(bench.spec(), second));
+  }
+
+  private static Run train(Workbench bench, int length) throws IOException {
+    return bench.run(
+        Run.end(Run.credits(10), Run.PAUSE, Run.send(length)), Run.end(Run.credits(10)));
+  }
+
+  @Override
+  public Question question(Workbench bench) throws IOException {
+    List<Run.Step> fragments = train(bench, 5000).fragments(Side.INITIATOR);
+    return Question.ofNumber(
+        "With the same sizes, a message of 5,000 bytes is sent. What is RemainingDataLength in its second fragment?",
+        fragments.get(1).number("remainingDataLength"),
+        fragments.stream()
+            .map(step ->
+                Text.number(step.number("dataLength"))
+                    + " with "
+                    + Text.number(step.number("remainingDataLength"))
+                    + " to follow")
+            .collect(Collectors.joining("; ", "The engine sent ", ".")));
+  }
+}

@@ -1,0 +1,97 @@
+package io.github.smbdirect.internal.learn;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.smbdirect.internal.text.Text;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The lessons, in their order. */
+public enum Lesson {
+  RECEIVES(ReceivesLesson::new),
+  NEGOTIATION(NegotiationLesson::new),
+  CREDITS(CreditsLesson::new),
+  LAST_CREDIT(LastCreditLesson::new),
+  FRAGMENTS(FragmentsLesson::new),
+  KEEPALIVE(KeepaliveLesson::new),
+  RDMA(RdmaLesson::new),
+  LIFETIME(LifetimeLesson::new),
+  SPEC(SpecLesson::new),
+  PROOF(ProofLesson::new),
+  HANG(HangLesson::new);
+
+  @SuppressWarnings("ImmutableEnumChecker") // A constructor reference has no state.
+  private final Supplier<Experiments> experiments;
+
+  Lesson(Supplier<Experiments> experiments) {
+    this.experiments = experiments;
+  }
+
+  /** Finds a lesson by its number or its name. */
+  public static Lesson named(String name) {
+    return Stream.of(values())
+        .filter(
+            lesson -> name.equalsIgnoreCase(lesson.id()) || name.matches("0*" + lesson.number()))
+        .findFirst()
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "there is no lesson %s. Give a number from 1 to %d, or one of: %s"
+                    .formatted(
+                        Text.quote(name),
+                        values().length,
+                        Stream.of(values()).map(Lesson::id).collect(Collectors.joining(", ")))));
+  }
+
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public int number() {
+    return List.of(values()).indexOf(this) + 1;
+  }
+
+  public Optional<Lesson> next() {
+    return Stream.of(values()).skip(number()).findFirst();
+  }
+
+  Optional<Lesson> previous() {
+    return Stream.of(values()).filter(other -> other.number() == number() - 1).findFirst();
+  }
+
+  /** Runs what it takes to know the answer. */
+  public Question question(Workbench bench) throws IOException, InterruptedException {
+    return experiments.get().question(bench);
+  }
+
+  Prose prose() {
+    return Prose.read(id() + ".md");
+  }
+
+  /** Runs everything that the prose shows, and returns it under the prose's names. */
+  Map<String, Exhibit> exhibits(Workbench bench) throws IOException, InterruptedException {
+    Map<String, Exhibit> own = experiments.get().exhibits(bench);
+    Map<String, Exhibit> all = new LinkedHashMap<>();
+    for (Prose.Part part : prose().parts()) {
+      if (part instanceof Prose.Figure figure) {
+        String name = figure.name();
+        all.put(
+            figure.key(),
+            switch (figure.kind()) {
+              case "rule" -> bench.rule(name);
+              case "definition" -> bench.definition(name);
+              case "model" -> bench.model(name);
+              case "run" -> requireNonNull(own.get(name), name);
+              default -> throw new IllegalStateException(id() + ".md asks for " + figure.key());
+            });
+      }
+    }
+    return all;
+  }
+}

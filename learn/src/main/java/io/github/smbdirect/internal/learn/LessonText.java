@@ -1,0 +1,137 @@
+package io.github.smbdirect.internal.learn;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.text.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.commonmark.node.Heading;
+import org.commonmark.node.ListBlock;
+import org.commonmark.node.Node;
+
+/** The lessons as plain text. */
+public final class LessonText {
+  private static final int WIDTH = 78;
+  private static final int INDENT = 4;
+
+  private LessonText() {}
+
+  /** Returns the list of lessons. */
+  public static List<String> contents() {
+    return Table.of(
+            List.of("", "name", "lesson"),
+            Stream.of(Lesson.values())
+                .map(lesson -> List.of("" + lesson.number(), lesson.id(), lesson.prose().title()))
+                .toList())
+        .lines();
+  }
+
+  /** Runs a lesson, and returns all of it but the question. */
+  public static List<String> of(Lesson lesson, Workbench bench)
+      throws IOException, InterruptedException {
+    Prose prose = lesson.prose();
+    Map<String, Exhibit> exhibits = lesson.exhibits(bench);
+    List<String> lines = new ArrayList<>(heading(lesson.number() + ". " + prose.title(), "="));
+    lines.add("");
+    lines.addAll(paragraph(prose.lead()));
+    for (Prose.Part part : prose.parts()) {
+      List<String> block =
+          switch (part) {
+            case Prose.Words(Node words) -> words(words);
+            case Prose.Invitation _ -> List.of();
+            case Prose.Figure figure -> figure(figure, requireNonNull(exhibits.get(figure.key())));
+          };
+      if (!block.isEmpty()) {
+        lines.add("");
+        lines.addAll(block);
+      }
+    }
+    return lines;
+  }
+
+  public static List<String> of(Question question) {
+    List<String> lines = new ArrayList<>(heading("Question", "-"));
+    lines.add("");
+    lines.addAll(paragraph(question.text()));
+    for (int i = 0; i < question.choices().size(); i++) {
+      lines.addAll(Text.wrap(2, 5, WIDTH, Question.letter(i) + ") " + question.choices().get(i)));
+    }
+    return lines;
+  }
+
+  public static List<String> paragraph(String words) {
+    return Text.wrap(0, 0, WIDTH, words);
+  }
+
+  private static List<String> heading(String words, String rule) {
+    return List.of(words, rule.repeat(words.length()));
+  }
+
+  private static List<String> words(Node block) {
+    return switch (block) {
+      case Heading _ -> heading(Prose.text(block), "-");
+      case ListBlock _ ->
+          Prose.children(block).stream()
+              .flatMap(item -> Text.wrap(0, 2, WIDTH, "- " + Prose.text(item)).stream())
+              .toList();
+      default -> paragraph(Prose.text(block));
+    };
+  }
+
+  private static List<String> figure(Prose.Figure figure, Exhibit exhibit) {
+    List<String> lines = new ArrayList<>();
+    if (!figure.caption().isEmpty()) {
+      lines.addAll(Text.wrap(2, 2, WIDTH, figure.caption() + ":"));
+    }
+    lines(exhibit).forEach(line -> lines.add((" ".repeat(INDENT) + line).stripTrailing()));
+    return lines;
+  }
+
+  static List<String> lines(Exhibit exhibit) {
+    return switch (exhibit) {
+      case Exhibit.Grid(Table table) -> table.lines();
+      case Exhibit.Listing(List<String> lines) -> lines;
+      case Exhibit.Explorable explorable -> lines(explorable.shown());
+      case Exhibit.Header(List<Exhibit.Filled> fields) ->
+          fields.stream().flatMap(LessonText::field).toList();
+      case Exhibit.Sequence sequence -> sequence(sequence);
+    };
+  }
+
+  private static Stream<String> field(Exhibit.Filled filled) {
+    String bytes = "%-12s ".formatted(filled.bytes());
+    return Stream.of(
+        bytes + filled.field().title() + " = " + filled.shown(),
+        " ".repeat(bytes.length() + 2) + filled.field().meaning());
+  }
+
+  /** Each step has one cell, in which the listener's stand to the right. */
+  private static List<String> sequence(Exhibit.Sequence sequence) {
+    int width =
+        Math.max(
+            30, sequence.rows().stream().mapToInt(row -> row.words().length() + 9).max().orElse(0));
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "time",
+            sequence.gauge(),
+            "initiator" + ("%" + (width - "initiator".length()) + "s").formatted("listener"),
+            sequence.gauge()));
+    for (Exhibit.Row row : sequence.rows()) {
+      String fill = (row.travels() ? "-" : " ").repeat(width - row.words().length() - 2);
+      String cell =
+          row.side() == Side.INITIATOR
+              ? row.words() + " " + fill + (row.travels() ? ">" : " ")
+              : (row.travels() ? "<" : " ") + fill + " " + row.words();
+      rows.add(List.of(row.time(), row.initiator(), cell, row.listener()));
+    }
+    return new Table(
+            rows.stream().map(row -> row.subList(sequence.timed() ? 0 : 1, row.size())).toList())
+        .lines();
+  }
+}

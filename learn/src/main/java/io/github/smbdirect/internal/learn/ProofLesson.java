@@ -1,0 +1,86 @@
+package io.github.smbdirect.internal.learn;
+
+import io.github.smbdirect.internal.prove.Obligation;
+import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.tla.Excerpt;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+final class ProofLesson implements Experiments {
+  private static final String GRANT = "LastCreditGrant(s, p) == ";
+
+  @Override
+  public Map<String, Exhibit> exhibits(Workbench bench) {
+    List<Obligation> sound = proof(bench);
+    String definition =
+        Excerpt.find(bench.files(), "Reference.tla", "LastCreditGrant").orElseThrow().text();
+    List<Obligation> flawed =
+        bench.prove(bench.files().edited("Reference.tla", definition, GRANT + "0"));
+    return Map.of(
+        "obligations", totals(sound),
+        "consequences",
+            new Exhibit.Grid(
+                Table.of(
+                    List.of("consequence", "result"),
+                    consequences(sound).map(o -> List.of(o.name(), o.result().text())).toList())),
+        "flawed",
+            new Exhibit.Grid(
+                Table.of(
+                    List.of("obligation", "result", "part of the invariant that breaks"),
+                    flawed.stream()
+                        .filter(o -> !o.result().fine())
+                        .map(o ->
+                            List.of(
+                                o.kind() + " " + o.name(),
+                                o.result().text(),
+                                String.join(", ", o.broken())))
+                        .toList())));
+  }
+
+  private static List<Obligation> proof(Workbench bench) {
+    List<Obligation> obligations = bench.prove(bench.files());
+    obligations.stream()
+        .filter(o -> !o.result().fine())
+        .findFirst()
+        .ifPresent(o -> {
+          throw new IllegalStateException(o.name() + ": " + o.result().text());
+        });
+    return obligations;
+  }
+
+  private static Stream<Obligation> consequences(List<Obligation> obligations) {
+    return obligations.stream().filter(o -> o.kind().equals("consequence"));
+  }
+
+  private static Exhibit totals(List<Obligation> obligations) {
+    Map<List<String>, Integer> counts = new LinkedHashMap<>();
+    obligations.forEach(o -> counts.merge(List.of(o.kind(), o.result().text()), 1, Integer::sum));
+    List<List<String>> rows = new ArrayList<>();
+    counts.forEach((key, count) -> rows.add(List.of(key.getFirst(), "" + count, key.getLast())));
+    return new Exhibit.Grid(Table.of(List.of("kind", "how many", "result"), rows));
+  }
+
+  @Override
+  public Question question(Workbench bench) {
+    Set<String> proved =
+        consequences(proof(bench)).map(Obligation::name).collect(Collectors.toSet());
+    return Question.ofChoices(
+        "Two ends follow Reference, with a limit of 60,000 credits. Which of these is proved?",
+        List.of(
+            new Question.Choice(
+                "Every message is delivered in the end.", proved.contains("everythingIsDelivered")),
+            new Question.Choice(
+                "No Data Transfer meets an empty receive queue.",
+                proved.contains("everySendFindsAReceive")),
+            new Question.Choice(
+                "Each buffer comes back at teardown.", proved.contains("buffersAreAccountedFor")),
+            new Question.Choice(
+                "Messages arrive whole and in order.", proved.contains("deliveredInOrder"))),
+        "That is everySendFindsAReceive. The other three are not among the proof's consequences: TLC checks them, and only for small limits and short runs.");
+  }
+}

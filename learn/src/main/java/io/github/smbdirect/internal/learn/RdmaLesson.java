@@ -1,0 +1,59 @@
+package io.github.smbdirect.internal.learn;
+
+import io.github.smbdirect.Settings;
+import io.github.smbdirect.internal.report.Side;
+import io.github.smbdirect.internal.simulation.Scenario;
+import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.text.Text;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+final class RdmaLesson implements Experiments {
+  private static final int MIB = 1 << 20;
+
+  @Override
+  public Map<String, Exhibit> exhibits(Workbench bench) throws IOException {
+    Run inline = bench.run(Run.end(Settings.builder()), Run.end(Settings.builder(), Run.send(MIB)));
+    return Map.of(
+        "read",
+        new Diagram(request(bench, new Scenario.Rdma(true, MIB, 1)))
+            .ofMessages()
+            .of("PostRead", "ReadCompleted")
+            .draw(bench),
+        "cost",
+        new Exhibit.Grid(
+            Table.of(
+                List.of("", "Sends with payload", "RDMA Writes"),
+                List.of(
+                    cost("in fragments", inline),
+                    cost(
+                        "by RDMA Write, and a reply",
+                        request(bench, new Scenario.Rdma(false, MIB, 1)))))));
+  }
+
+  /** The initiator asks, and the listener moves the data and replies. */
+  private static Run request(Workbench bench, Scenario.Rdma transfer) throws IOException {
+    return bench.run(
+        Run.end(Run.credits(10), Run.send(100)),
+        Run.end(Run.credits(10), new Scenario.Await(1), transfer, Run.PAUSE, Run.send(80)));
+  }
+
+  private static List<String> cost(String way, Run run) {
+    return List.of(
+        way,
+        Text.number(run.fragments(Side.LISTENER).size()),
+        Text.number(run.all(Side.LISTENER, "PostWrite").size()));
+  }
+
+  @Override
+  public Question question(Workbench bench) throws IOException {
+    Run run = request(bench, new Scenario.Rdma(false, 4 * MIB, 4));
+    return Question.ofNumber(
+        "A client asks for 4 MiB, and names four buffers. The server fills them with RDMA Writes, and then sends a reply of 80 bytes. How many credits does the server spend?",
+        run.all(Side.LISTENER, "SendData").size(),
+        "Only the reply needs a receive, and so a credit. The engine also made "
+            + Text.count(run.all(Side.LISTENER, "PostWrite").size(), "RDMA Write")
+            + ", which cost none.");
+  }
+}

@@ -1,0 +1,73 @@
+package io.github.smbdirect.internal.learn;
+
+import io.github.smbdirect.internal.input.Source;
+import io.github.smbdirect.internal.report.Report;
+import io.github.smbdirect.internal.report.TextReport;
+import io.github.smbdirect.internal.text.Table;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+final class SpecLesson implements Experiments {
+  @Override
+  public Map<String, Exhibit> exhibits(Workbench bench) throws IOException {
+    WhatIf end = WhatIf.start(bench);
+    List<List<String>> rows = new ArrayList<>();
+    for (int credits = 2; credits >= 0; credits--) {
+      for (int grant = 0; grant <= 1; grant++) {
+        WhatIf option = end.holding("sendCredits", credits).sending("creditsGranted", grant);
+        boolean holds = bench.spec().holds("LastCreditGrants", option.state(), option.message());
+        rows.add(
+            List.of(
+                "" + credits,
+                "" + grant,
+                holds ? "TRUE" : "FALSE",
+                String.join(", ", option.broken())));
+      }
+    }
+    String trace =
+        bench.run(Run.end(Run.credits(4), Run.send(3000)), Run.end(Run.credits(4))).trace();
+    Report doctored =
+        bench.validate(
+            Source.of(
+                "doctored.jsonl",
+                trace
+                    .replaceFirst("\"dataOffset\":24", "\"dataOffset\":20")
+                    .getBytes(StandardCharsets.UTF_8)));
+    return Map.of(
+        "truth",
+        new Exhibit.Grid(
+            Table.of(
+                List.of("s.sendCredits", "m.creditsGranted", "LastCreditGrants", "rules broken"),
+                rows)),
+        "doctored",
+        bench.explorable(
+            new Exhibit.Listing(
+                TextReport.lines(doctored).stream()
+                    .takeWhile(line -> !line.strip().startsWith("exercised"))
+                    .toList()),
+            doctored));
+  }
+
+  @Override
+  public Question question(Workbench bench) throws IOException {
+    List<String> broken =
+        WhatIf.start(bench)
+            .holding("sendCredits", 1)
+            .holding("posted", 4)
+            .holding("receiveCredits", 4)
+            .sending("creditsGranted", 1)
+            .broken();
+    return Question.ofChoices(
+        "In state s, sendCredits is 1, and posted and receiveCredits are both 4. In message m, creditsGranted is 1. Which of this lesson's two rules does m break?",
+        List.of(
+            new Question.Choice("none", broken.isEmpty()),
+            new Question.Choice("last-credit", broken.equals(List.of("last-credit"))),
+            new Question.Choice("both", broken.size() == 2),
+            new Question.Choice(
+                "grant-without-receive", broken.equals(List.of("grant-without-receive")))),
+        "The grant satisfies last-credit, but 1 <= 4 - 4 is false. This end may send nothing at all until it posts another receive.");
+  }
+}
