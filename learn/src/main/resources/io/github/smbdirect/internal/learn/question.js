@@ -13,7 +13,9 @@
     const chosen = form.querySelector(":checked");
     if (!number && !chosen) {
       say("doubt", `Please give ${form.dataset.form}.`);
-    } else if ((chosen ? typed : String(BigInt(number[1].replace(/\D/g, "")))) === form.dataset.answer) {
+    } else if (
+      (chosen ? typed : String(BigInt(number[1].replace(/\D/g, "")))) === form.dataset.answer
+    ) {
       say("good", "\u2713 Right.");
       form.querySelector("details").open = true;
     } else {

@@ -64,7 +64,10 @@
         ...axis,
         size: withAxis ? AXIS_HEIGHT : 0,
         space: 110,
-        values: (_, ticks) => ticks.map((tick) => (withAxis ? this.view.tick(tick) : "")),
+        values: (_, ticks) =>
+          ticks
+            .map((tick) => (withAxis ? this.view.tick(tick) : ""))
+            .map((label, i, all) => (label === all[i - 1] ? "" : label)),
       };
       if (this.view.axis === "step") along.incrs = WHOLE;
       const posted = this.run.rows.reduce(
@@ -79,7 +82,7 @@
       return {
         width: this.node.clientWidth,
         height: this.height,
-        padding: [2, 14, withAxis ? 0 : 4, 0],
+        padding: [7, 14, withAxis ? 0 : 4, 0],
         legend: { show: false },
         cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
         scales: { x: { time: false, range: () => this.view.range }, y: { range } },

@@ -22,6 +22,7 @@ globalThis.smbd = {
 
   duration(micros) {
     if (micros < 1000) return `${micros} \u00b5s`;
+    if (micros >= 1e5 && micros < 1e6) return `${Math.floor(micros / 1e3)} ms`;
     return micros < 1e6 ? `${(micros / 1e3).toFixed(1)} ms` : `${(micros / 1e6).toFixed(1)} s`;
   },
 

@@ -77,6 +77,7 @@
 
     legend() {
       const posted = this.runs.some((run) => run.origin !== "CAPTURE");
+      const thinned = this.runs.some((run) => run.rows.length < run.length);
       const key = (style, words) => element("span", {}, element("i", { class: style }), words);
       return element(
         "p",
@@ -85,6 +86,7 @@
         key("train", "sending a train"),
         key("fault", "breaks a rule"),
         posted && key("posted", "receives that its peer has posted"),
+        thinned && key("thinned", "least to most, where steps are left out"),
         key("chosen", "the chosen step"),
       );
     }

@@ -42,8 +42,9 @@ final class Landmarks {
 
   boolean near(long index, int reach) {
     int little = reach / LESSER;
+    // When room is shortest, later cases give way to the first cases of other connections.
     return within(chief, index, reach)
-        || within(lesser, index, little)
+        || (reach > Timelines.SHORTEST_REACH && within(lesser, index, little))
         || silences.values().stream().anyMatch(end -> Math.abs(end - index) <= little);
   }
 
