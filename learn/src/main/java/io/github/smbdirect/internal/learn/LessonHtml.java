@@ -78,8 +78,8 @@ final class LessonHtml {
                     span("listener").withClass("listener")))
                 .withClass("ends"),
             th(sequence.gauge()).withClass("listener"));
-    return table(thead(heading), tbody(each(sequence.rows(), row -> step(row, sequence.timed()))))
-        .withClass("ladder");
+    DomContent steps = tbody(each(sequence.rows(), row -> step(row, sequence.timed())));
+    return div(table(thead(heading), steps).withClass("ladder")).withClass("scrolls");
   }
 
   private static DomContent step(Exhibit.Row row, boolean timed) {
