@@ -12,7 +12,9 @@ import java.util.stream.IntStream;
 final class ReceivesLesson implements Experiments {
   @Override
   public Map<String, Exhibit> exhibits(Workbench bench) throws IOException, InterruptedException {
-    Run run = bench.run(Run.end(Run.credits(4), Run.PAUSE, Run.send(100), Run.PAUSE), Run.end(Run.credits(4)));
+    Run run =
+        bench.run(
+            Run.end(Run.credits(4), Run.PAUSE, Run.send(100), Run.PAUSE), Run.end(Run.credits(4)));
     return Map.of(
         "too-few", sends(2, List.of(10, 10, 10, 10)),
         "too-small", sends(3, List.of(100, 101, 10)),
