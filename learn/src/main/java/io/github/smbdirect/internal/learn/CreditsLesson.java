@@ -13,6 +13,7 @@ final class CreditsLesson implements Experiments {
         bench.run(
             Run.end(
                 Run.credits(4),
+                Run.PAUSE,
                 Run.send(100),
                 Run.PAUSE,
                 Run.send(200),
