@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers what was prepared for an operator, by the layouts of its arguments. */
 final class Prepared<T> {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or handed out.
   private record Entry<T>(Layout[] layouts, T value, @Nullable Entry<T> next) {
     @SuppressWarnings("ReferenceEquality") // Equal layouts are the same object.
     boolean fits(Fields[] arguments) {

@@ -12,6 +12,7 @@ final class Program {
   /** Evidence leaves the same few sets of fields unknown. Beyond these, the oldest is replaced. */
   private static final int MAX_VARIANTS = 16;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or handed out.
   private record Variant(long[] missing, Bytecode.@Nullable Code code) {
     boolean fits(Fields[] arguments) {
       for (int i = 0; i < missing.length; i++) {
