@@ -83,7 +83,9 @@ try_archive() {
   expect "validate, with a read-only home" 0 '^\{"verdict":"conforms"' \
     as_user HOME="$installed" "${validate[@]}"
   expect "validate --html" 0 "^wrote " as_user "${validate[@]}" --html "$work/home/my report.html"
-  expect "that page has its chart's script" 0 '^var uPlot=' cat "home/my report.html"
+  expect "that page has the notice of its chart's library" 0 'Copyright .* Leon Sorokin' cat "home/my report.html"
+  expect "a lesson" 0 'hands up 3,000 B' as_user smbdirect learn fragments
+  expect "the lesson on a hang, whose capture is in a jar" 0 'stall' as_user smbdirect learn hang
   expect "nothing is left in the temporary directory" 0 "^$work/tmp\$" find "$work/tmp" -maxdepth 0 -empty
   expect "completion of a command" 0 '^validate$' completions vali
   expect "completion of an option" 0 '^--kernel$' completions limits --kern
