@@ -49,7 +49,7 @@ final class DemoCommand extends Subcommand {
       say(
           "",
           fine
-              ? "All came out as expected. Next: smbdirect check, smbdirect run --help"
+              ? "All came out as expected. Next: smbdirect learn, smbdirect --help"
               : "UNEXPECTED.");
       return fine ? Exit.EXPECTED : Exit.UNEXPECTED;
     }
