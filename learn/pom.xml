@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.smbdirect</groupId>
-      <artifactId>smbdirect-iwarp</artifactId>
+      <artifactId>smbdirect-core</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -17,6 +17,15 @@ import java.util.function.Predicate;
 
 /** Writes timelines in the compact form that {@code run.js} reads. */
 final class RunJson {
+  /** In the order in which run.js names them. */
+  private static final List<Moment.Kind> KINDS =
+      List.of(
+          Moment.Kind.SENT,
+          Moment.Kind.RECEIVED,
+          Moment.Kind.RDMA,
+          Moment.Kind.LOCAL,
+          Moment.Kind.INCIDENT);
+
   private static final int LONGEST_TEXT = 300;
   private static final int STARVED = 1;
   private static final int IN_TRAIN = 2;
@@ -71,8 +80,8 @@ final class RunJson {
   }
 
   private void moment(Moment moment, Predicate<Moment.Case> reported) throws IOException {
-    json.writeNumber(moment.kind().ordinal());
-    json.writeNumber(moment.side().ordinal());
+    json.writeNumber(KINDS.indexOf(moment.kind()));
+    json.writeNumber(moment.side().index());
     json.writeNumber(moment.place());
     for (Balance balance : List.of(moment.initiator(), moment.listener())) {
       count(balance.credits());

@@ -116,7 +116,11 @@ public final class ValidationPage {
     if (connection.observations().stream().anyMatch(Cards::isTrouble)) {
       return 1;
     }
-    return 4 - connection.verdict(report.allowed()).ordinal();
+    return switch (connection.verdict(report.allowed())) {
+      case VIOLATES -> 2;
+      case INCONCLUSIVE -> 3;
+      case CONFORMS -> 4;
+    };
   }
 
   private String title(int index) {

@@ -107,7 +107,7 @@ final class Viewer {
     RuleText text = rules.computeIfAbsent(rule, _ -> RuleText.of(rulebook.files(), rule));
     json.writeStartArray();
     json.writeString(rule.name());
-    json.writeNumber(side.ordinal());
+    json.writeNumber(side.index());
     for (String value : text.values(arguments, rulebook.spec().unsignedFields())) {
       json.writeString(value);
     }
