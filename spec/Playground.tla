@@ -6,6 +6,8 @@
 (***************************************************************************)
 EXTENDS Catalogue
 
+CONSTANT Played  \* the names of the games that this run of TLC explores
+
 VARIABLES
     game,     \* its name, which never changes
     waiting,  \* all that is routine has happened, and it is the player's turn
@@ -69,7 +71,7 @@ Game == Games[game]
 Chores == {"SendCompleted", "ReceiveData", "RefuseData", "Deliver", "Consume", "Submit",
            "FreeBuffer", "PostNothing", "WaitForCredit", "Rest"}
 
-\* One run of TLC explores all games, so Bounds covers them all.
+\* One run of TLC explores several games, so Bounds covers them all.
 Covering(Part(_)) == UNION {Part(Games[name]) : name \in DOMAIN Games}
 AllGames ==
     [Entry EXCEPT !.limits = Covering(LAMBDA g : g.limits), !.messages = Covering(LAMBDA g : g.messages),
@@ -107,7 +109,7 @@ BelongsToGame(move) ==
     /\ move.e.step = "SendData" => ~SettingUp
 
 \* Each goal but one is a harm, and ends the game.
-Over == GoalsMet \ {"AllDelivered"} # {}
+Over == (IF waiting THEN reached ELSE GoalsMet) \ {"AllDelivered"} # {}
 
 OpenMoves == IF Over THEN {} ELSE {move \in Moves : BelongsToGame(move)}
 
@@ -125,7 +127,7 @@ Forbidden(side) ==
 Pair(Part(_)) == <<Part("initiator"), Part("listener")>>
 
 Start ==
-    /\ game \in DOMAIN Games
+    /\ game \in Played \cap DOMAIN Games
     /\ Init
     /\ Pair(LAMBDA side : policy[side].settings.receiveCreditMax) \in Game.limits
     /\ Pair(LAMBDA side : program[side].messages) \in Game.messages

@@ -17,7 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /**
  * A game of Playground.tla: the part of TLC's graph in which it is the player's turn.
@@ -28,17 +34,7 @@ record Game(List<Position> positions) {
   /** The distance from a position that has no way to the goal. */
   static final int NO_WAY = -1;
 
-  private static final String CONFIGURATION =
-      """
-      INIT Start
-      NEXT Play
-      CONSTANTS
-          Bounds <- AllGames
-          PolicyInit <- PlayInit
-          PolicyProposals <- PlayProposals
-          PolicyAllowed <- PlayAllowed
-          PolicyEffect <- PlayEffect
-      """;
+  private static final int MOST_RUNS = 4;
 
   /** A state in which the player chooses. */
   record Position(Printed variables, List<Turn> turns) {
@@ -65,13 +61,48 @@ record Game(List<Position> positions) {
    */
   record Turn(Move chosen, List<Move> routine, int to) {}
 
-  /** Runs TLC, and returns the games by name. */
-  static Map<String, Game> exploreAll(SpecFiles spec) throws IOException, InterruptedException {
+  /** Returns the games by name. A run of TLC uses one core, so they are dealt out to a few. */
+  static Map<String, Game> explore(SpecFiles spec, List<String> names)
+      throws IOException, InterruptedException {
+    int runs =
+        Math.min(names.size(), Math.min(Runtime.getRuntime().availableProcessors(), MOST_RUNS));
+    List<Callable<StateGraph>> jobs = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      StringJoiner played = new StringJoiner("\", \"", "{\"", "\"}");
+      for (int i = run; i < names.size(); i += runs) {
+        played.add(names.get(i));
+      }
+      jobs.add(() -> StateGraph.explore(spec, "Playground", configuration(played.toString())));
+    }
     Map<String, Game> games = new TreeMap<>();
-    for (State initial : StateGraph.explore(spec, "Playground", CONFIGURATION).initial()) {
-      games.put(initial.text("game"), startingAt(settle(initial, new ArrayList<>())));
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      for (Future<StateGraph> graph : threads.invokeAll(jobs)) {
+        for (State initial : graph.get().initial()) {
+          games.put(initial.text("game"), startingAt(settle(initial, new ArrayList<>())));
+        }
+      }
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof SpecException fault) {
+        throw fault;
+      }
+      throw new IOException("cannot explore the playground's games: " + e.getCause(), e);
     }
     return games;
+  }
+
+  private static String configuration(String played) {
+    return """
+    INIT Start
+    NEXT Play
+    CONSTANTS
+        Played = %s
+        Bounds <- AllGames
+        PolicyInit <- PlayInit
+        PolicyProposals <- PlayProposals
+        PolicyAllowed <- PlayAllowed
+        PolicyEffect <- PlayEffect
+    """
+        .formatted(played);
   }
 
   private static Game startingAt(State start) {

@@ -19,6 +19,7 @@ import io.github.smbdirect.internal.tla.Rule;
 import io.github.smbdirect.internal.tla.SpecException;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import io.github.smbdirect.internal.tla.Specification;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -43,8 +44,14 @@ final class PageDataBuilder {
     referee = new Referee(Specification.load(spec));
   }
 
-  static PageData build(SpecFiles spec, Map<String, Game> games) {
-    return new PageDataBuilder(spec, games).build();
+  static PageData build(SpecFiles spec) throws IOException, InterruptedException {
+    List<String> names =
+        Challenge.ALL.stream()
+            .flatMap(challenge -> challenge.rounds().stream())
+            .map(Challenge.Round::game)
+            .distinct()
+            .toList();
+    return new PageDataBuilder(spec, Game.explore(spec, names)).build();
   }
 
   private PageData build() {

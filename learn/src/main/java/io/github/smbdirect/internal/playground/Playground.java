@@ -13,7 +13,7 @@ public final class Playground {
 
   /** Runs TLC, which takes some seconds. */
   public static Page page(SpecFiles spec) throws IOException, InterruptedException {
-    return page(PageDataBuilder.build(spec, Game.exploreAll(spec)));
+    return page(PageDataBuilder.build(spec));
   }
 
   static Page page(PageData data) {

@@ -105,7 +105,7 @@ record Scene(
     boolean unsent = number(end.policy(), "unsent") > 0;
     return List.of(
         new Note(
-            Row.SENDER, unsent ? "Has data to send." + lackOfCredit(end) : "Has no data to send."));
+            Row.SENDER, unsent ? "Has data to send." + obstacle(end) : "Has no data to send."));
   }
 
   private static List<Note> linuxNotes(End end) {
@@ -114,7 +114,7 @@ record Scene(
     if (!end.program().at("messages").members().isEmpty()) {
       String idle =
           number(policy, "unsent") > 0
-              ? "Has data to send." + lackOfCredit(end)
+              ? "Has data to send." + obstacle(end)
               : "Has sent everything.";
       notes.add(new Note(Row.WRITER, sender(policy.at("writer"), idle, end)));
     }
@@ -140,7 +140,7 @@ record Scene(
       case "Idle" -> idle;
       case "TakeCredit" ->
           "Has an empty message to send."
-              + lackOfCredit(end)
+              + obstacle(end)
               + (end.policy().at("lock").show().equals("writer")
                   ? " The writer holds the lock."
                   : "");
@@ -151,8 +151,13 @@ record Scene(
     };
   }
 
-  private static String lackOfCredit(End end) {
-    return number(end.endpoint(), "sendCredits") > 0 ? "" : " Waits for a credit.";
+  private static String obstacle(End end) {
+    if (number(end.endpoint(), "sendCredits") <= 0) {
+      return " Waits for a credit.";
+    }
+    boolean full =
+        number(end.endpoint(), "sends") >= number(end.policy(), "settings", "sendBudget");
+    return full ? " Waits for room on the wire." : "";
   }
 
   private static boolean handling(Printed policy) {

@@ -5,6 +5,8 @@
   const byId = (id) => document.getElementById(id);
   const data = JSON.parse(byId("playground-data").textContent);
   const NO_WAY = -1;
+  // Later ones follow from the first.
+  const MOST_CHANGES_TOLD = 2;
 
   // Each round keeps its own play. `path` holds the moves made, and `made` how many of them
   // stand: the others were undone, and can be redone.
@@ -194,7 +196,7 @@
         break;
       }
       advance(same);
-      if (same.move.told !== move.told) {
+      if (same.move.told !== move.told && changes.length < MOST_CHANGES_TOLD) {
         const now = make("b", `Move ${round.made} differs: `);
         changes.push(make("p", now, same.move.told, make("span.muted", ` Before: ${move.told}`)));
       }
@@ -204,11 +206,13 @@
     }
     show();
     if (distanceAfter(round.made) !== 0) {
-      const outcome =
-        obstacle.length > 0
-          ? `The replay stops at move ${round.made + 1} of ${moves.length}.`
-          : "The replay is over, and here it does not meet the goal.";
-      say("doubt", make("p", make("b", outcome), " Play on from here."), obstacle, changes);
+      const stopped = obstacle.length > 0;
+      const outcome = stopped
+        ? `The replay stops at move ${round.made + 1} of ${moves.length}.`
+        : "The replay is over, and here it does not meet the goal.";
+      const next = offers().find((offer) => !offer.refused);
+      const onward = !stopped && next && make("p", `It can go on: ${next.move.told}`);
+      say("doubt", make("p", make("b", outcome)), changes, obstacle, onward);
     }
   }
 
@@ -217,7 +221,8 @@
     const { title } = data.rows.find(({ row }) => row === move.row);
     return make(
       "p",
-      `This cannot happen now: ${move.told}`,
+      make("b", `Move ${round.made + 1} cannot happen: `),
+      move.told,
       note ? make("span.muted", ` ${title}: ${note.text}`) : "",
     );
   }

@@ -140,11 +140,8 @@ class ChallengeTest {
   @Test
   void aRuleWeakenedInTheSpecificationLetsTheFixBeBeaten() throws Exception {
     SpecFiles weakened =
-        Explored.SPEC
-            .edited("Credits.tla", "s.sendCredits = 1 => m.creditsGranted > 0", "TRUE")
-            .edited(
-                "Playground.tla", "/\\ game \\in DOMAIN Games", "/\\ game = \"with-all-rules\"");
-    assertThat(Game.exploreAll(weakened).values())
+        Explored.SPEC.edited("Credits.tla", "s.sendCredits = 1 => m.creditsGranted > 0", "TRUE");
+    assertThat(Game.explore(weakened, List.of("with-all-rules")).values())
         .singleElement()
         .satisfies(game ->
             assertThat(game.distancesTo("BothMute")[0])

@@ -17,7 +17,7 @@ final class Explored {
 
   private static PageData explore() {
     try {
-      return PageDataBuilder.build(SPEC, Game.exploreAll(SPEC));
+      return PageDataBuilder.build(SPEC);
     } catch (IOException | InterruptedException e) {
       throw new AssertionError(e);
     }

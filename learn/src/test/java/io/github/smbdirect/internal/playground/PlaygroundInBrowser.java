@@ -133,13 +133,25 @@ class PlaygroundInBrowser {
   }
 
   @Test
+  void aReplaySaysWhereTheFixedKernelActsDifferently() {
+    open("linux-mute");
+    winByKeyboard("linux-mute");
+    click("#onward");
+    click("#replay");
+    assertThat(message())
+        .containsPattern("differs: .* holds the last credit back. Before: .* granting 0");
+  }
+
+  @Test
   void aDeadEndSaysHowFarToGoBack() {
-    open("over-grant");
-    for (int move = 0; move < 40 && !message().contains("No way to the goal"); move++) {
-      click("#board .listener-end button, #board:not(:has(.listener-end button)) button");
-    }
+    open("broken-train");
+    play("Client, Sender", "Client, Deliver", "Server, Writer");
+    assertThat(message()).doesNotContain("No way");
+    play("Server, Writer");
+    assertThat(message()).contains("No way to the goal");
+    play("Server, Deliver");
     BROWSER.press("h");
-    assertThat(message()).endsWith("Undo 1 move.");
+    assertThat(message()).endsWith("Undo 2 moves.");
   }
 
   @Test
