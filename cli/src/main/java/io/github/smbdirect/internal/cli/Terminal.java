@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.smbdirect.internal.input.Source;
+import io.github.smbdirect.internal.pages.Json;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,11 +20,6 @@ import java.util.List;
  * @param typed whether a person types into {@code in}
  */
 record Terminal(InputStream in, PrintStream out, PrintStream err, boolean typed) {
-  /** Something that can be written as JSON. */
-  interface Json {
-    void write(JsonGenerator json) throws IOException;
-  }
-
   /** Takes over an input that has been opened. A pipe has the size 0. */
   interface Opener<T> {
     T open(String name, InputStream bytes, long size) throws IOException;
