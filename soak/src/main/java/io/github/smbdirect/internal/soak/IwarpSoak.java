@@ -47,8 +47,8 @@ final class IwarpSoak {
   private final Tally tally;
   private final Judge judge;
   private final Function<ByteBuffer, List<ByteBuffer>> echo;
-  private final AtomicInteger open = new AtomicInteger();
-  private final AtomicInteger mostOpen = new AtomicInteger();
+
+  private record Stay(Crowd crowd, long leastNanos) {}
 
   private interface Job {
     void run() throws IOException, InterruptedException, Client.Corruption;
@@ -67,13 +67,12 @@ final class IwarpSoak {
   }
 
   void run(int connections, Duration time) throws IOException, InterruptedException {
-    long end = System.nanoTime() + time.toNanos();
-    mostOpen.set(0);
+    var crowd = new Crowd(connections, time, PATIENCE.multipliedBy(2));
     try (Server patient = new Server(PATIENT, echo);
         Server hasty = new Server(HASTY, echo);
         ExecutorService court = Executors.newSingleThreadExecutor()) {
       List<Thread> threads = new ArrayList<>();
-      for (int slot = 0; slot < connections; slot++) {
+      for (int slot = 0; slot < crowd.places(); slot++) {
         var random = new SplittableRandom(slot);
         // A few connections last the whole run. The other slots take the fates in turn.
         boolean lasting = slot % (4 * FATES.size()) == 0;
@@ -82,34 +81,35 @@ final class IwarpSoak {
             () -> {
               Fate fate = FATES.get(turn.getAndIncrement() % FATES.size());
               long life = random.nextLong(Math.min(time.toNanos(), LONGEST_LIFE.toNanos()) + 1);
-              long until = lasting ? end : Math.min(end, System.nanoTime() + life);
+              var stay = new Stay(crowd, lasting ? Long.MAX_VALUE : life);
               List<byte[]> traces =
-                  visit(fate == Fate.STALLED ? hasty : patient, fate, random, until);
+                  visit(fate == Fate.STALLED ? hasty : patient, fate, random, stay);
               // On a thread of its own, so that the next connection need not wait.
               court.execute(() -> attempt(() -> judge.requireConforming(fate.title(), traces)));
             };
-        threads.add(repeat(visit, end));
+        threads.add(repeat(visit, crowd));
       }
       var vandal = new Vandal(patient, new SplittableRandom(-1), judge, PATIENCE);
-      threads.add(repeat(() -> vandalise(vandal), end));
-      while (end - System.nanoTime() > PROGRESS_EVERY.toNanos() && !tally.hopeless()) {
-        Thread.sleep(PROGRESS_EVERY);
-        tally.progress(open + " connections open; " + Census.now());
-      }
+      threads.add(repeat(() -> vandalise(vandal), crowd));
       for (Thread thread : threads) {
-        thread.join();
+        while (!thread.join(PROGRESS_EVERY)) {
+          tally.progress(crowd.size() + " connections at work; " + Census.now());
+        }
       }
     }
-    tally.add("connections open at once, at most", mostOpen.get());
+    if (!crowd.gathered()) {
+      tally.fail(connections + " connections were never open at once");
+    }
+    tally.add("connections open at once, at least", crowd.fewest());
   }
 
-  private Thread repeat(Job job, long end) {
+  private Thread repeat(Job job, Crowd crowd) {
     return Thread.ofPlatform()
         .name("client")
         .start(() -> {
           do {
             attempt(job);
-          } while (System.nanoTime() - end < 0 && !tally.hopeless());
+          } while (!crowd.over() && !tally.hopeless());
         });
   }
 
@@ -129,7 +129,7 @@ final class IwarpSoak {
   }
 
   /** Returns the traces of both ends. */
-  private List<byte[]> visit(Server server, Fate fate, SplittableRandom random, long until)
+  private List<byte[]> visit(Server server, Fate fate, SplittableRandom random, Stay stay)
       throws IOException, InterruptedException, Client.Corruption {
     var trace = new ByteArrayOutputStream();
     SmbDirect transport =
@@ -143,10 +143,9 @@ final class IwarpSoak {
       int port = connection.localAddress().getPort();
       int seen = relay == null ? port : relay.portSeen();
       Server.Trace listeners = server.claim(seen);
-      mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
       try (connection) {
         var client = new Client(connection, random, tally, PATIENCE);
-        work(client, until);
+        work(client, stay);
         if (relay != null) {
           relay.strikeAfter(random.nextInt(5000));
           while (!relay.struck()) {
@@ -162,8 +161,6 @@ final class IwarpSoak {
         if (!due || e instanceof SocketTimeoutException) {
           tally.fail(fate.title() + " lost messages: " + e);
         }
-      } finally {
-        open.decrementAndGet();
       }
       // The validator pairs traces by the initiator's address, which the relay hides.
       String peer = listeners.await(PATIENCE).replaceFirst(":" + seen + "\"", ":" + port + "\"");
@@ -172,12 +169,23 @@ final class IwarpSoak {
     }
   }
 
-  private void work(Client client, long until)
+  private void work(Client client, Stay stay)
       throws IOException, InterruptedException, Client.Corruption {
-    do {
+    Crowd crowd = stay.crowd();
+    long start = System.nanoTime();
+    boolean left = false;
+    crowd.join();
+    try {
       client.round();
-      long rest = client.random().nextLong(LONGEST_REST.toNanos());
-      Thread.sleep(Duration.ofNanos(Math.clamp(until - System.nanoTime(), 0, rest)));
-    } while (System.nanoTime() - until < 0 && !tally.hopeless());
+      while (!left && !crowd.over() && !tally.hopeless()) {
+        Thread.sleep(Duration.ofNanos(client.random().nextLong(LONGEST_REST.toNanos())));
+        client.round();
+        left = System.nanoTime() - start >= stay.leastNanos() && crowd.tryToLeave();
+      }
+    } finally {
+      if (!left) {
+        crowd.leave();
+      }
+    }
   }
 }
