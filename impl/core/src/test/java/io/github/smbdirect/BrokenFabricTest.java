@@ -9,14 +9,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.smbdirect.fabric.Fabric;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.support.NativeMemory;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BrokenFabricTest extends SimFixture {
   private final Map<String, Exception> failing = new ConcurrentHashMap<>();
   private final ByteArrayOutputStream trace = new ByteArrayOutputStream();
+  private final List<MemorySegment> registered = new CopyOnWriteArrayList<>();
   private Link simLink;
 
   @BeforeEach
@@ -75,6 +80,26 @@ class BrokenFabricTest extends SimFixture {
     assertPeerWasTold();
   }
 
+  @Test
+  void memoryOfALinkThatWouldNotCloseIsNeverLentAgain() throws Exception {
+    try (var own = new NativeMemory()) {
+      var _ = initiator.register(own.allocate(70_000), REMOTE_READ);
+      failing.put("Link.close", new IllegalStateException("the device may still use the memory"));
+      initiator.close();
+    }
+    simLink.close();
+
+    assertThat(registered).hasSizeGreaterThan(1);
+    try (var next = new NativeMemory()) {
+      // The pool lends the newest first, and the peer's end may have returned the same sizes.
+      for (MemorySegment held : registered) {
+        for (int i = 0; i < 4; i++) {
+          assertThat(next.allocate(held.byteSize()).address()).isNotEqualTo(held.address());
+        }
+      }
+    }
+  }
+
   private void assertPeerWasTold() {
     assertThatThrownBy(() -> next(listener)).isInstanceOf(EOFException.class);
   }
@@ -85,7 +110,10 @@ class BrokenFabricTest extends SimFixture {
             type.getClassLoader(),
             new Class<?>[] {type},
             (_, method, arguments) -> {
-              Exception failure = failing.get(type.getSimpleName() + "." + method.getName());
+              String call = type.getSimpleName() + "." + method.getName();
+              // A link's second close does nothing, and so does not fail.
+              Exception failure =
+                  call.equals("Link.close") ? failing.remove(call) : failing.get(call);
               if (failure != null) {
                 throw failure;
               }
@@ -102,6 +130,9 @@ class BrokenFabricTest extends SimFixture {
     if (result instanceof Link link) {
       simLink = link;
       return breakable(Link.class, link);
+    }
+    if (result instanceof Region) {
+      registered.add((MemorySegment) arguments[0]);
     }
     return result instanceof Region region && Set.of(REMOTE_READ).equals(arguments[1])
         ? breakable(Region.class, region)

@@ -43,16 +43,17 @@ final class Wire {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
       opened = Selector.open();
       key = channel.register(opened, 0);
-    } catch (IOException e) {
+      input = memory.allocate(BUFFER_SIZE).asByteBuffer().limit(0);
+      output = memory.allocate(BUFFER_SIZE).asByteBuffer();
+    } catch (IOException | OutOfMemoryError e) {
+      memory.close();
       Sockets.close(channel);
       if (opened != null) {
         Sockets.close(opened);
       }
-      throw e;
+      throw e instanceof IOException cause ? cause : new IOException("no memory for buffers", e);
     }
     selector = opened;
-    input = memory.allocate(BUFFER_SIZE).asByteBuffer().limit(0);
-    output = memory.allocate(BUFFER_SIZE).asByteBuffer();
     unsent = output.duplicate().limit(0);
   }
 

@@ -23,6 +23,7 @@ public final class Driver {
   private final TraceWriter trace;
   private final Policy policy;
   private final @Nullable Handshake handshake;
+  private final LinkCommands commands;
   private final Engine engine;
   private final Regions regions;
   private final LinkEvents events = new Events();
@@ -43,7 +44,8 @@ public final class Driver {
     ReadDepths own = Fitting.readDepths(link.device());
     boolean iwarp = link.device().iwarp();
     handshake = role == Role.INITIATOR ? own.offer(iwarp) : own.reply(link.request(), iwarp);
-    engine = new Engine(role, policy, new LinkCommands(role, link, handshake), trace);
+    commands = new LinkCommands(role, link, handshake);
+    engine = new Engine(role, policy, commands, trace);
     if (iwarp) {
       engine.sendsCompleteEarly();
     }
@@ -116,8 +118,11 @@ public final class Driver {
   public void crash(Throwable cause) {
     try {
       engine.crash("internal error: " + cause);
-      regions.forget();
     } finally {
+      if (!commands.linkClosed()) {
+        regions.strand();
+      }
+      regions.forget();
       trace.close(false);
     }
   }

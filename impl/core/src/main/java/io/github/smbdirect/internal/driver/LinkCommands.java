@@ -37,6 +37,8 @@ final class LinkCommands implements Commands {
   private @Nullable Buffers data;
   private boolean hasQueues;
   private boolean disconnected;
+  private boolean destroyed;
+  private boolean linkClosed;
 
   LinkCommands(Role role, Link link, @Nullable Handshake handshake) {
     this.role = role;
@@ -178,10 +180,21 @@ final class LinkCommands implements Commands {
   @Override
   public void destroy() {
     // If closing the link throws, the device may still use the buffers: they must then leak.
+    // A second close would return quietly, and prove nothing.
+    if (destroyed) {
+      return;
+    }
+    destroyed = true;
     link.close();
+    linkClosed = true;
     negotiate = null;
     data = null;
     memory.close();
+  }
+
+  /** Tells whether the device has let go of all memory. */
+  boolean linkClosed() {
+    return linkClosed;
   }
 
   private Buffers buffers(int sends, int sendSize, int receives, int receiveSize)

@@ -8,6 +8,7 @@ import io.github.smbdirect.internal.engine.Agreement;
 import io.github.smbdirect.internal.engine.Ending;
 import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.Transfer;
+import io.github.smbdirect.internal.support.NativeMemory;
 import io.github.smbdirect.internal.wire.DescriptorCursor;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -83,6 +84,11 @@ public final class Regions {
   /** Releases the memory of a transfer that succeeded, was withdrawn, or died with the link. */
   public void finish(Transfer transfer) throws IOException {
     closeAll(transfer.local());
+  }
+
+  /** For a link that would not close. */
+  void strand() {
+    open.values().forEach(NativeMemory::strand);
   }
 
   void forget() {

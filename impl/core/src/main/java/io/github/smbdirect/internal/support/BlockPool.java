@@ -4,9 +4,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ final class BlockPool {
   /** By size, the oldest first. No queue is empty. */
   private final Map<Long, Deque<Spare>> spares = new HashMap<>();
 
+  private final List<MemorySegment> stranded = new ArrayList<>();
   private boolean tended;
 
   BlockPool(Duration keep) {
@@ -54,7 +57,14 @@ final class BlockPool {
     return new Block(arena, arena.allocate(size, Long.BYTES));
   }
 
+  synchronized void strand(MemorySegment memory) {
+    stranded.add(memory);
+  }
+
   synchronized void giveBack(Block block) {
+    if (stranded.stream().anyMatch(part -> part.asOverlappingSlice(block.memory).isPresent())) {
+      return;
+    }
     spares
         .computeIfAbsent(block.memory.byteSize(), _ -> new ArrayDeque<>())
         .add(new Spare(block, System.nanoTime()));

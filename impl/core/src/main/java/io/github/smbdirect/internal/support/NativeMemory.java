@@ -25,6 +25,11 @@ public final class NativeMemory implements AutoCloseable {
     this.pool = pool;
   }
 
+  /** Keeps memory that a device may still reach from ever being lent again or collected. */
+  public static void strand(MemorySegment memory) {
+    BlockPool.SHARED.strand(memory);
+  }
+
   /** Returns so many zeros, aligned for a {@code long}. */
   public MemorySegment allocate(long bytes) {
     if (closed) {
