@@ -28,8 +28,10 @@ start_cache() {
 
 # launch JAVA_HOME JAR ARGUMENT...: becomes the smbdirect command.
 launch() {
-  local java=$1/bin/java jar=$2 cache options=(-XX:+UseSerialGC) own
+  local java=$1/bin/java jar=$2 cache options=() own
+  local chosen="${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}"
   shift 2
+  [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
   if [ "${1:-}" = validate ]; then
     # Each young collection copies the capture reader's whole window, so there should be few.
     options+=(-XX:InitialRAMPercentage=6 -XX:NewRatio=1 -XX:SurvivorRatio=4)
@@ -43,5 +45,10 @@ launch() {
     fi
   fi
   read -r -a own <<<"${JAVA_OPTS:-}"
+  # A JVM that cannot start exits 1, which would read as a violation.
+  if [ -n "$chosen" ] && ! chosen=$("$java" "${options[@]}" ${own[@]+"${own[@]}"} -version 2>&1); then
+    printf '%s\n' "$chosen" "smbdirect: Java does not start; see JAVA_OPTS and JAVA_TOOL_OPTIONS." >&2
+    exit 2
+  fi
   exec "$java" "${options[@]}" ${own[@]+"${own[@]}"} -jar "$jar" "$@"
 }

@@ -106,7 +106,8 @@ AllIsDone ==
 \* In the end every message is delivered and read, and every transfer is done.
 EverythingIsDelivered == <>[]AllIsDone
 
-\* The part of that which a finite run can break, so that TLC finds the shortest.
+\* When nothing more can happen, everything has been delivered. A finite run can break
+\* this, so TLC finds the shortest.
 NothingIsStuck == resting => AllIsDone
 
 \* In the end the connection is open and silent.

@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.pages.Browser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,6 +25,7 @@ class ReportsInBrowser {
   @RegisterExtension static final Browser BROWSER = new Browser();
   private static final Path EVIDENCE = Path.of("../trace-validation/src/test/resources");
   private static final Path HUNG = EVIDENCE.resolve("captures/6.12-siw-lowcredit10.pcap.gz");
+  private static final Path MUTE = EVIDENCE.resolve("captures/7.3-siw-H1.pcapng");
   private static final String CHOSEN = ".row[aria-selected=true]";
   private static final String MARKUP = "<img/src=x/onerror=alert(1)></script><b>&amp;";
 
@@ -161,6 +163,40 @@ class ReportsInBrowser {
     assertThat(BROWSER.text(".pane:last-child " + CHOSEN)).contains("TREE_CONNECT request");
     BROWSER.view(360, 800, false);
     assertThat(BROWSER.scrollsSideways()).isFalse();
+  }
+
+  @Test
+  void compareOpensAtTheTroubleAndTellsOfAConnectionThatItDoesNotDraw() throws IOException {
+    Path healthy = EVIDENCE.resolve("captures/6.12-siw-guest-small.pcap.gz");
+    open("compare", healthy, HUNG);
+    assertThat(BROWSER.text(".pane:last-child " + CHOSEN)).contains("2660");
+    Path both = directory.resolve("both.pcapng");
+    Files.write(both, Files.readAllBytes(MUTE));
+    Result.of(
+        "run",
+        "--fabric",
+        "iwarp",
+        "--trace",
+        directory,
+        "--capture",
+        directory.resolve("next.pcapng"));
+    Files.write(
+        both, Files.readAllBytes(directory.resolve("next.pcapng")), StandardOpenOption.APPEND);
+    open("compare", healthy, both);
+    assertThat(BROWSER.text("main"))
+        .containsIgnoringCase("On another connection")
+        .contains("neither can ever send again");
+  }
+
+  @Test
+  void aLastCreditThatCausedTheHangIsNotFiledAsUsual() {
+    open("validate", MUTE);
+    assertThat(BROWSER.text("main"))
+        .contains("B3", "H1", "A MUST of MS-SMBD 3.1.5.1")
+        .doesNotContain("Usual for Linux");
+    BROWSER.find(".more summary").click();
+    assertThat(BROWSER.text(".more"))
+        .contains("initiator time out of credit 126.1 s", "initiator out of credit at the end yes");
   }
 
   @Test

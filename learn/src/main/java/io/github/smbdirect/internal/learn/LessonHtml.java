@@ -112,6 +112,7 @@ final class LessonHtml {
                 p(strong(question.answer() + ". "), text(question.explanation()))))
         .withClass("question")
         .attr("data-answer", question.answer())
+        .attr("data-number", Question.NUMBER.pattern())
         .attr("data-form", question.form());
   }
 

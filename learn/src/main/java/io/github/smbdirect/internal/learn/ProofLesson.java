@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class ProofLesson implements Experiments {
@@ -65,22 +63,26 @@ final class ProofLesson implements Experiments {
     return new Exhibit.Grid(Table.of(List.of("kind", "how many", "result"), rows));
   }
 
+  /** Tells whether a property that TLC checks is among the proof's consequences too. */
+  private static boolean isProved(Workbench bench, String property) {
+    String name = Excerpt.find(bench.files(), "Properties.tla", property).orElseThrow().name();
+    return consequences(proof(bench)).anyMatch(o -> o.name().equalsIgnoreCase(name));
+  }
+
   @Override
   public Question question(Workbench bench) {
-    Set<String> proved =
-        consequences(proof(bench)).map(Obligation::name).collect(Collectors.toSet());
     return Question.ofChoices(
         "Two ends follow Reference, with a limit of 60,000 credits. Which of these is proved?",
         List.of(
             new Question.Choice(
-                "Every message is delivered in the end.", proved.contains("everythingIsDelivered")),
+                "Every message is delivered in the end.", isProved(bench, "EverythingIsDelivered")),
             new Question.Choice(
                 "No Data Transfer meets an empty receive queue.",
-                proved.contains("everySendFindsAReceive")),
+                isProved(bench, "EverySendFindsAReceive")),
             new Question.Choice(
-                "Each buffer comes back at teardown.", proved.contains("buffersAreAccountedFor")),
+                "Each buffer comes back at teardown.", isProved(bench, "BuffersAreAccountedFor")),
             new Question.Choice(
-                "Messages arrive whole and in order.", proved.contains("deliveredInOrder"))),
+                "Messages arrive whole and in order.", isProved(bench, "DeliveredInOrder"))),
         "That is everySendFindsAReceive. The other three are not among the proof's consequences: TLC checks them, and only for small limits and short runs.");
   }
 }

@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
  * @param answer the number, or the letter of the right choice
  */
 public record Question(String text, List<String> choices, String answer, String explanation) {
-  private static final Pattern NUMBER =
+  /** The site's script reads a number by this too. */
+  static final Pattern NUMBER =
       Pattern.compile("(\\d+|\\d{1,3}(?:[,_ ]\\d{3})+)(?: *(?:s|[a-z]{4,8}))?\\.?");
+
   private static final Pattern LETTER = Pattern.compile("\\(?([a-z])[).]?");
 
   /** An answer on offer, and whether the product bears it out. */

@@ -48,12 +48,10 @@ final class RdmaLesson implements Experiments {
 
   @Override
   public Question question(Workbench bench) throws IOException {
-    Run run = request(bench, new Scenario.Rdma(false, 4 * MIB, 4));
+    Run run = request(bench, new Scenario.Rdma(false, 4 * MIB, 1));
     return Question.ofNumber(
-        "A client asks for 4 MiB, and names four buffers. The server fills them with RDMA Writes, and then sends a reply of 80 bytes. How many credits does the server spend?",
+        "A client asks for 4 MiB. The server delivers them by RDMA Write, and then sends a reply of 80 bytes. How many credits does the server spend?",
         run.all(Side.LISTENER, "SendData").size(),
-        "Only the reply needs a receive, and so a credit. The engine also made "
-            + Text.count(run.all(Side.LISTENER, "PostWrite").size(), "RDMA Write")
-            + ", which cost none.");
+        "Only the reply needs a receive, and so a credit. An RDMA Write costs none, however long it is.");
   }
 }

@@ -9,7 +9,7 @@
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = form.elements.reply.value.trim().toLowerCase();
-    const number = /^(\d+|\d{1,3}(?:[,_ ]\d{3})+)(?: *(?:s|[a-z]{4,8}))?\.?$/.exec(typed);
+    const number = new RegExp(`^${form.dataset.number}$`).exec(typed);
     const chosen = form.querySelector(":checked");
     if (!number && !chosen) {
       say("doubt", `Please give ${form.dataset.form}.`);

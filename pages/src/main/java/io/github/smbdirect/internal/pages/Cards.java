@@ -39,7 +39,7 @@ import java.util.stream.Stream;
 
 /** What a report says of one connection: what went wrong, who broke what, and the rest. */
 final class Cards {
-  private static final Pattern PLACE = Pattern.compile("\\b(?:frame|line) (\\d{1,15})\\b");
+  private static final Pattern PLACE = Pattern.compile("\\b(?:frame|line)s? (\\d{1,15})\\b");
   private static final Pattern SIDE = Pattern.compile("initiator|listener");
   private static final Set<String> OF_THE_EVIDENCE =
       Set.of("gap", "suspect", "unpaired", Validator.UNREADABLE);
@@ -48,8 +48,9 @@ final class Cards {
           Map.entry("stall", "Traffic came to a standstill"),
           Map.entry(
               "reassembly-exceeds-receives",
-              "A message is larger than all the buffers of its receiver"),
-          Map.entry("rw-credits-exceeded", "A transfer needs more RDMA credits than exist"),
+              "Likely cause: a message is larger than all the buffers of its receiver"),
+          Map.entry(
+              "rw-credits-exceeded", "Likely cause: a transfer needs more RDMA credits than exist"),
           Map.entry("timeout", "One side fell silent"),
           Map.entry("terminate", "The transport ended the connection over an error"),
           Map.entry("retry-exhausted", "The transport gave up resending"),
@@ -96,7 +97,9 @@ final class Cards {
 
   /** Tells whether an observation is about the connection's fate, and not about the evidence. */
   static boolean isTrouble(Observation observation) {
-    return observation.inconclusive() && !OF_THE_EVIDENCE.contains(observation.kind());
+    return observation.inconclusive()
+        && !OF_THE_EVIDENCE.contains(observation.kind())
+        && !observation.text().contains(Observation.MAY_BE_UNMOUNT);
   }
 
   DomContent connection(ConnectionReport connection, Report report) {
@@ -108,9 +111,7 @@ final class Cards {
     List<Observation> notes =
         connection.observations().stream().filter(o -> !o.inconclusive()).toList();
     return each(
-        group(
-            "What went wrong",
-            connection.observations().stream().filter(Cards::isTrouble).map(this::observation)),
+        troubles("What went wrong", connection),
         group(
             "Rules broken",
             unusual.stream()
@@ -121,7 +122,10 @@ final class Cards {
                 .map(f -> finding(f, false, connection, report))),
         doubts(connection.observations()),
         connection.verdict(Set.of()) == Verdict.CONFORMS
-            ? p("No rule is broken, and the evidence is whole.")
+            ? p(
+                report.observations().stream().anyMatch(Observation::inconclusive)
+                    ? "No rule is broken."
+                    : "No rule is broken, and the evidence is whole.")
             : text(""),
         notes(notes),
         connection.notJudged().isEmpty()
@@ -131,6 +135,21 @@ final class Cards {
                         + String.join(", ", connection.notJudged())
                         + "."))
                 .withClass("muted"));
+  }
+
+  DomContent troubles(String heading, ConnectionReport connection) {
+    return group(
+        heading,
+        connection.observations().stream().filter(Cards::isTrouble).map(this::observation));
+  }
+
+  /** Returns on whose authority a rule stands. */
+  static String authority(Rule rule) {
+    return switch (rule.level()) {
+      case MUST, SHOULD -> "A " + rule.level() + " of MS-SMBD " + rule.section() + ".";
+      case POLICY -> "A rule of the Reference policy, which this trace claims, and not of MS-SMBD.";
+      case TRACE -> "A rule for traces: this one contradicts itself or its peer's.";
+    };
   }
 
   /** Returns what a report says of no one connection. */
@@ -163,7 +182,9 @@ final class Cards {
 
   private static DomContent group(String heading, Stream<DomContent> cards) {
     List<DomContent> all = cards.toList();
-    return all.isEmpty() ? text("") : each(h3(heading).withClass("group"), each(all.stream()));
+    return all.isEmpty()
+        ? text("")
+        : each(h3(plain(heading)).withClass("group"), each(all.stream()));
   }
 
   private DomContent observation(Observation observation) {
@@ -210,7 +231,7 @@ final class Cards {
             .collect(Collectors.joining(", "));
     DomContent explanation =
         each(
-            p(plain(rule.text()), span(" MS-SMBD " + rule.section() + ".").withClass("muted")),
+            p(plain(rule.text()), span(" " + authority(rule)).withClass("muted")),
             p(code(plain(values))),
             viewer.filledRule(finding),
             context(finding.context()));
@@ -265,7 +286,7 @@ final class Cards {
                 ", which stands for a receive buffer that its peer has posted, and new credits travel only inside messages. A long message goes as a "),
             em("train"),
             text(
-                " of fragments. B1, H1 and the like are entries of smbdirect's docs/known-bugs.md."))
+                " of fragments. B1, H1 and the like are entries of smbdirect's docs/known-bugs.md, and A1 to A15 are the readings of MS-SMBD in its docs/spec.md."))
         .withClasses("muted", "glossary");
   }
 }

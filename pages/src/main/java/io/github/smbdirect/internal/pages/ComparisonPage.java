@@ -13,7 +13,9 @@ import static j2html.TagCreator.text;
 
 import io.github.smbdirect.internal.compare.Comparison;
 import io.github.smbdirect.internal.report.ConnectionReport;
+import io.github.smbdirect.internal.report.Report;
 import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.timeline.Timelines;
 import j2html.tags.DomContent;
@@ -23,6 +25,7 @@ import java.util.Optional;
 /** The report of {@code compare} as a page, on which the two runs are aligned. */
 public final class ComparisonPage {
   private static final int LONGEST_COLUMN = 10;
+  private static final int MOST_OTHERS = 5;
 
   private ComparisonPage() {}
 
@@ -63,7 +66,30 @@ public final class ComparisonPage {
                     p(plain(connection.title())).withClass("muted"),
                     new Cards(viewer, subject).connection(connection, column.report())))
             .orElse(text("")),
+        elsewhere(viewer, column.report(), busiest),
         new Cards(viewer, -1).general(column.report()));
+  }
+
+  /** A hang is often followed by a new connection, which may carry more. */
+  private static DomContent elsewhere(
+      Viewer viewer, Report report, Optional<ConnectionReport> drawn) {
+    List<ConnectionReport> troubled =
+        report.connections().stream()
+            .filter(other -> !drawn.equals(Optional.of(other)))
+            .filter(other -> other.observations().stream().anyMatch(Cards::isTrouble))
+            .toList();
+    return each(
+        each(
+            troubled.stream()
+                .limit(MOST_OTHERS)
+                .map(other ->
+                    new Cards(viewer, -1)
+                        .troubles("On another connection: " + other.title(), other))),
+        troubled.size() <= MOST_OTHERS
+            ? text("")
+            : p(
+                Text.count(troubled.size() - (long) MOST_OTHERS, "more connection")
+                    + " went wrong; validate lists them."));
   }
 
   private static DomContent folded(String heading, List<Comparison.Row> rows) {

@@ -68,9 +68,9 @@ public final class ValidationPage {
     Timelines.fit(shown.stream().flatMap(i -> all.get(i).timelines().stream()).toList(), steps);
     shown.forEach(i -> Cards.show(viewer, i, title(i), all.get(i), all.get(i).timelines()));
 
-    Page page = new Page(report.name() + ": " + report.verdict());
+    Page page = new Page(name() + ": " + report.verdict());
     page.with(
-        h1(Html.badge(report.verdict()), text(" "), plain(report.name())),
+        h1(Html.badge(report.verdict()), text(" "), plain(name())),
         p(plain(
                 "%s, %s. %s"
                     .formatted(
@@ -95,13 +95,22 @@ public final class ValidationPage {
     return page;
   }
 
+  /** Directories only push the verdict's line down. */
+  private String name() {
+    return report.files().size() > 2
+        ? report.name()
+        : report.files().stream()
+            .map(file -> file.substring(file.lastIndexOf('/') + 1))
+            .collect(Collectors.joining(" + "));
+  }
+
   private String meaning() {
     return switch (report.verdict()) {
       case CONFORMS -> "The evidence is whole, and breaks no rule that counts.";
       case INCONCLUSIVE ->
           "No rule that counts is broken, but something went wrong or the evidence is not whole.";
       case VIOLATES ->
-          "At least one rule of MS-SMBD is broken. A broken rule need not be what stopped a connection.";
+          "At least one rule is broken. A broken rule need not be what stopped a connection.";
     };
   }
 

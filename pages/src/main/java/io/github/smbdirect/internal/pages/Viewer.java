@@ -116,7 +116,7 @@ final class Viewer {
 
   private static void writeRule(JsonGenerator json, Rule rule, RuleText text) throws IOException {
     json.writeObjectFieldStart(rule.name());
-    json.writeStringField("section", rule.section());
+    json.writeStringField("authority", Cards.authority(rule));
     json.writeStringField("text", rule.text());
     json.writeStringField("file", rule.file());
     json.writeFieldName("parts");

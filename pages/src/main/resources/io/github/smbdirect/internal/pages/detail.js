@@ -37,7 +37,7 @@
 
   function broken(found) {
     const [name, side] = found;
-    const { text, section } = data.rules[name];
+    const { text, authority } = data.rules[name];
     return element(
       "div",
       { class: "card bad" },
@@ -47,7 +47,7 @@
         element("b", {}, `\u2717 The ${SIDES[side]} breaks ${name}. `),
         text,
         " ",
-        element("span", { class: "muted" }, `MS-SMBD ${section}.`),
+        element("span", { class: "muted" }, authority),
       ),
       smbd.filledRule(found),
     );

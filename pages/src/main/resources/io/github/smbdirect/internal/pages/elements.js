@@ -2,17 +2,18 @@
 globalThis.smbd = {
   SIDES: ["initiator", "listener"],
 
-  /** Makes an element. A key such as "onclick" adds a listener; false or null leaves a thing out. */
+  /** Makes an element. A key such as "onclick" adds a listener; false or no value leaves a thing out. */
   element(tag, attributes = {}, ...children) {
+    const isThere = (thing) => (thing ?? false) !== false;
     const node = document.createElement(tag);
     for (const [name, value] of Object.entries(attributes)) {
       if (name.startsWith("on")) {
         node.addEventListener(name.slice(2), value);
-      } else if (value !== false && value !== null) {
+      } else if (isThere(value)) {
         node.setAttribute(name, value);
       }
     }
-    node.append(...children.flat(2).filter((child) => child !== false && child !== null));
+    node.append(...children.flat(2).filter(isThere));
     return node;
   },
 

@@ -44,7 +44,9 @@
 
   if (root) {
     if (!data.aligned && data.runs.length > 1) root.append(element("p", {}, chooser));
-    const first = document.querySelector(".card a[data-place]");
+    const first =
+      document.querySelector(".card.bad a[data-place]") ??
+      document.querySelector(".card a[data-place]");
     if (first) follow(first);
     else open(0);
     if (data.aligned) viewer.showAll();

@@ -85,8 +85,12 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
   @Override
   public void afterEach(ExtensionContext context) {
     List<String> complaints = complaints();
+    Pattern.compile("undefined|NaN|\\[object ")
+        .matcher((String) driver.executeScript("return document.body?.innerText ?? ''"))
+        .results()
+        .forEach(slip -> complaints.add("the page shows " + slip.group()));
     view(1280, 900, false);
-    assertThat(complaints).as("console errors and network requests").isEmpty();
+    assertThat(complaints).as("console errors, requests and slips").isEmpty();
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,20 @@ class ValidationPageTest {
         .hasSizeLessThanOrEqualTo(200_000)
         .contains("151 connections", "52,136 bytes unsent", "The MIT License")
         .containsPattern("it leaves out \\d+ connections");
+  }
+
+  @Test
+  void aCutFileIsNotCalledWhole() throws IOException {
+    byte[] capture;
+    try (Source whole = Source.open(EVIDENCE.resolve("captures/7.3-rxe-guest-small.pcap.gz"))) {
+      capture = whole.bytes().readAllBytes();
+    }
+    Report report = judge(List.of(Source.of("cut", Arrays.copyOf(capture, capture.length - 1))));
+    assertThat(
+            ValidationPage.of(report, Rulebook.bundled())
+                .render()
+                .contains("and the evidence is whole"))
+        .isFalse();
   }
 
   @Test

@@ -134,7 +134,8 @@ final class Troubles {
     if (explained >= ended) {
       text += " That follows from the error above.";
     } else if (ranked(Rank.INTERRUPTION).isEmpty()) {
-      text += " No Send was cut off, so an unmount would look the same. If it was none, " + RECORD;
+      text +=
+          " No Send was cut off, so " + Observation.MAY_BE_UNMOUNT + ". If it was none, " + RECORD;
     } else {
       text +=
           " It was still in use, and the log cannot show why%s. The known bugs that end in a quick disconnect are %s and %s. Next, %s"

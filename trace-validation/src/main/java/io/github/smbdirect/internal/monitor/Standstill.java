@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.monitor;
 
+import io.github.smbdirect.internal.report.KnownBug;
 import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.text.Text;
@@ -63,6 +64,16 @@ public record Standstill(Function<Side, Fields> states) {
                     verb,
                     inTrain(side) ? " and " + Text.count(unsent(side), "byte") + " unsent" : ""))
         .collect(Collectors.joining("; "));
+  }
+
+  /**
+   * Returns a further sentence for a stall, or the empty string. Two sides fall mute only by a last
+   * credit that grants nothing, so that is the cause unless something has forced it.
+   */
+  public String lastCreditAsCause(boolean forced) {
+    return bothMute() && !forced
+        ? ". This is " + KnownBug.B3 + ", or H1 of docs/linux-stalls.md, which that fix leaves open"
+        : "";
   }
 
   /** Tells that negotiation did not succeed, if one side's state shows that. */

@@ -131,6 +131,7 @@ public final class Traffic {
       figures.put("lowest credit balance", Integer.toString(flow.lowest));
       figures.put("times out of credit", Long.toString(flow.starvations));
       figures.put("time out of credit", Text.duration(flow.starvedNanos));
+      figures.put("out of credit at the end", flow.starved ? "yes" : "no");
     }
     if (flow.messages > 0) {
       figures.put("empty messages", decimal(100.0 * flow.empty / flow.messages) + "%");

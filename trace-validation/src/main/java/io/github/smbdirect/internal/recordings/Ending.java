@@ -64,8 +64,10 @@ final class Ending {
     String owed = owed();
     boolean waited = silence >= PATIENCE;
     if (!starved.isEmpty() && (waited || !closed)) {
-      found.add(stopped("stall", starved + receives()));
-      reassembly().ifPresent(found::add);
+      Optional<Observation> cause = reassembly();
+      found.add(
+          stopped("stall", starved + receives() + sides.lastCreditAsCause(cause.isPresent())));
+      cause.ifPresent(found::add);
     } else if (!owed.isEmpty() && waited) {
       found.add(stopped("timeout", owed));
     } else if (closed

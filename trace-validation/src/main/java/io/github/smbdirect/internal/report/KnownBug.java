@@ -8,7 +8,9 @@ public enum KnownBug {
   B3(
       "a last credit spent without a grant",
       "fixed by 8cf2bbac6281 in the server and 93ac432274e1 in the client"),
-  B4("a message larger than the receive pool", "fixed for the default pool by 4a93d1ee2d02"),
+  B4(
+      "a message larger than the receive pool",
+      "fixed for the default pool by Linux commit 4a93d1ee2d02"),
   B5(
       "an empty message inside a train",
       "fixed by 34abd408c8ba in the server and 21538121efe6 in the client"),
@@ -30,6 +32,11 @@ public enum KnownBug {
   KnownBug(String what, String fix) {
     this.what = what;
     this.fix = fix;
+  }
+
+  /** Tells whether an observation points to this bug. */
+  boolean isNamedBy(Observation observation) {
+    return observation.text().contains(toString());
   }
 
   @Override

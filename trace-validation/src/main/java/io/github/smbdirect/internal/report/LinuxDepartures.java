@@ -21,6 +21,11 @@ public final class LinuxDepartures {
       return Optional.empty();
     }
     String rule = finding.rule().name();
+    if (rule.equals("last-credit")
+        && connection.observations().stream().anyMatch(KnownBug.B3::isNamedBy)) {
+      // Here it is the cause.
+      return Optional.empty();
+    }
     return rule.equals("negotiate-receive") && finding.side() == Side.INITIATOR
         ? Optional.of("Usual for Linux: its client connects first, and then posts the receive.")
         : Optional.ofNullable(REMARKS.get(rule));

@@ -9,6 +9,9 @@ import io.github.smbdirect.internal.text.Table;
  * @param context the steps that show it, if any
  */
 public record Observation(String kind, String text, boolean inconclusive, Table context) {
+  /** The doubt about an ending that shows no harm. */
+  public static final String MAY_BE_UNMOUNT = "an unmount would look the same";
+
   /** Returns an observation that leaves the verdict alone. */
   public static Observation note(String kind, String text) {
     return new Observation(kind, text, false, Table.EMPTY);

@@ -53,6 +53,8 @@ final class TracedConnection {
     final Deque<Fields> inbound = new ArrayDeque<>();
     long sends;
     long arrivals;
+    long bytesSent;
+    long bytesHandled;
 
     Lane(TracedEnd end) {
       this.end = end;
@@ -93,6 +95,10 @@ final class TracedConnection {
       lane.end.actions().forEach((name, count) -> actions.merge(name, count, Long::sum));
       observations.addAll(lane.end.observations());
     });
+    if (comparing && ends[0].end.whole() && ends[1].end.whole()) {
+      noteUnhandled(ends[0], ends[1]);
+      noteUnhandled(ends[1], ends[0]);
+    }
     observations.addAll(findings.advice());
     return new ConnectionReport(
         title,
@@ -103,6 +109,25 @@ final class TracedConnection {
         actions,
         traffic.facts(),
         List.of(timeline));
+  }
+
+  private static long payload(Fields message) {
+    return Integer.toUnsignedLong(message.number("dataLength", 0));
+  }
+
+  /** A connection may end with messages on their way, even after their Sends have completed. */
+  private void noteUnhandled(Lane from, Lane to) {
+    if (from.bytesSent > to.bytesHandled) {
+      observations.add(
+          Observation.note(
+              "unhandled",
+              "the connection ended before the %s handled the last %s that the %s sent, with %s of payload."
+                  .formatted(
+                      to.end.side(),
+                      Text.count(from.sends - to.arrivals, "message"),
+                      from.end.side(),
+                      Text.count(from.bytesSent - to.bytesHandled, "byte"))));
+    }
   }
 
   /** Prefers an end that waits for no message, and then the one whose step is due. */
@@ -149,6 +174,7 @@ final class TracedConnection {
     clocks.step(side, line.nanos());
     if (isSend.holds(step)) {
       lane.sends++;
+      lane.bytesSent += payload(step);
       clocks.sent(side, line.nanos());
       traffic.message(side, step, line.nanos());
       if (comparing && peer != null && peer.end.next() != null) {
@@ -156,6 +182,7 @@ final class TracedConnection {
       }
     } else if (isArrival.holds(step)) {
       lane.arrivals++;
+      lane.bytesHandled += payload(step);
       if (lane.inbound.size() == 1) {
         clocks.caughtUp(side, line.nanos());
       }

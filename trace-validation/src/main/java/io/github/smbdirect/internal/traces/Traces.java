@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 /** Sorts traces into connections, and judges each. */
 public final class Traces {
   private static final Pattern STEP_LINE = Pattern.compile("\"seq\"\\s*:\\s*\\d+");
+  private static final Pattern STEP_NAME = Pattern.compile("\"step\"\\s*:\\s*\"[A-Z]");
 
   private final Specification spec;
   private final Timelines timelines;
@@ -29,7 +30,8 @@ public final class Traces {
   /** Tells whether a file is a trace, or a piece of one. */
   public static boolean recognises(Source source) {
     String start = source.previewText();
-    return start.contains('"' + TraceReader.FORMAT + '"') || STEP_LINE.matcher(start).find();
+    return start.contains('"' + TraceReader.FORMAT + '"')
+        || (STEP_LINE.matcher(start).find() && STEP_NAME.matcher(start).find());
   }
 
   /** Reads a trace's first line. The source must stay open until {@link #judge}. */

@@ -79,14 +79,17 @@ final class Stalls {
     boolean longSilence = end.nanos() - lastAct.nanos() >= PATIENCE_NANOS;
     String starved = sides.starvation("has", false);
     if (!starved.isEmpty() && (longSilence || !closed)) {
+      List<Observation> causes = new ArrayList<>();
+      trains.forEach((side, length) -> reassembly(side, length).ifPresent(causes::add));
       found.add(
           stopped(
               "stall",
               starved
                   + (sides.bothMute()
                       ? ". A grant needs a credit too, so neither can ever send again"
-                      : "")));
-      trains.forEach((side, length) -> reassembly(side, length).ifPresent(found::add));
+                      : "")
+                  + sides.lastCreditAsCause(!causes.isEmpty())));
+      found.addAll(causes);
     } else if (longSilence) {
       Stream.concat(
               Standstill.SIDES.stream().flatMap(side -> owed(side).stream()),
@@ -106,7 +109,9 @@ final class Stalls {
             Text.duration(Math.max(0, nanos)),
             what,
             since.number(),
-            nanos < PATIENCE_NANOS && !closed ? "; " + Standstill.MAY_BE_CUT : "");
+            nanos < PATIENCE_NANOS && !closed && !sides.bothMute()
+                ? "; " + Standstill.MAY_BE_CUT
+                : "");
   }
 
   private Optional<Observation> reassembly(Side side, long length) {
@@ -127,7 +132,7 @@ final class Stalls {
     return Optional.of(
         Observation.doubt(
             "reassembly-exceeds-receives",
-            "the %s offered to reassemble %s but never had more than %s (%s) out, and the %s is sending %s. A receiver that holds its buffers until a message is whole can then never grant again: %s."
+            "the %s offered to reassemble %s but never had more than %s (%s) out, and the %s is sending %s. A receiver that holds its buffers until a message is whole can then never grant again: %s. It needs more receives, or a smaller offer."
                 .formatted(
                     side.peer(),
                     Text.count(

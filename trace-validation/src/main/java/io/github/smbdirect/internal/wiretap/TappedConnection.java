@@ -122,9 +122,8 @@ final class TappedConnection {
     if (!incidents.broken()) {
       observations.addAll(stalls.find(trains.latest()));
     }
-    if (incidents.closedAt().isEmpty()) {
-      Stream.of(Side.values())
-          .forEach(side -> ledger.traffic.state(side, ledger.state(side), last.nanos()));
+    for (Side side : Side.values()) {
+      ledger.traffic.state(side, ledger.state(side), incidents.closedAt().orElse(last).nanos());
     }
     var sides = new Standstill(ledger::state);
     incidents

@@ -82,6 +82,24 @@ class InterleavingTest {
   }
 
   @Test
+  void payloadThatNeverArrivedIsToldOf() throws IOException {
+    var sender =
+        new Scenario.End(Settings.defaults(), List.of(new Scenario.Send(100, false)), List.of());
+    var cut = List.of(new Scenario.Injection(Fault.SILENT_CUT, 3));
+    Report lost =
+        judge(
+            new Scenario(1, new SimFabric().device(), sender, idle(120), cut, false),
+            micros -> micros);
+    assertThat(lost.verdict()).isEqualTo(Verdict.CONFORMS);
+    assertThat(lost.allObservations())
+        .filteredOn(o -> o.kind().equals("unhandled"))
+        .singleElement()
+        .asString()
+        .contains("before the listener handled", "100 bytes");
+    assertThat(judge(Scenario.plain(1, 4, 5), micros -> micros).allObservations()).isEmpty();
+  }
+
+  @Test
   void noClockChangesAVerdict() throws IOException {
     var random = new SplittableRandom(1);
     List<LongUnaryOperator> clocks =

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.traces;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.UnreadableException;
 import io.github.smbdirect.internal.report.Report;
 import io.github.smbdirect.internal.report.TextReport;
@@ -193,5 +194,11 @@ class TraceFileTest {
             TextReport.lines(
                 validate(TEXT.replace("\"fabric\":\"sim\"", "\"fabric\":\"\\u001b[2J\""))));
     assertThat(report).contains("\\u001b[2J").doesNotContain("\u001b");
+  }
+
+  @Test
+  void anotherProgramsJsonInALogIsNoTrace() throws IOException {
+    byte[] log = "Dec 1 10:00:00 host agent: {\"seq\":41}\n".getBytes(StandardCharsets.UTF_8);
+    assertThat(Traces.recognises(Source.of("syslog", log))).isFalse();
   }
 }
