@@ -1,11 +1,12 @@
 package io.github.smbdirect.internal.playground;
 
 import io.github.smbdirect.internal.check.Printed;
+import io.github.smbdirect.internal.report.Side;
 
 /** One side's share of each variable of System, in one state. */
 record End(Side side, Printed endpoint, Printed policy, Printed adapter, Printed program) {
   static End of(Side side, Printed variables) {
-    String role = side.role();
+    String role = side.toString();
     return new End(
         side,
         variables.at("end", role),

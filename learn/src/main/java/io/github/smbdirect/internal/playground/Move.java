@@ -1,6 +1,8 @@
 package io.github.smbdirect.internal.playground;
 
 import io.github.smbdirect.internal.check.Printed;
+import io.github.smbdirect.internal.report.Side;
+import java.util.Locale;
 
 /**
  * A move of System.
@@ -21,7 +23,7 @@ record Move(Printed step, End before, End after, End peer) {
   }
 
   private static Move of(Printed move, Printed from, Printed to) {
-    Side side = Side.named(move.at("side").show());
+    Side side = Side.valueOf(move.at("side").show().toUpperCase(Locale.ROOT));
     return new Move(move.at("e"), End.of(side, from), End.of(side, to), End.of(side.peer(), from));
   }
 

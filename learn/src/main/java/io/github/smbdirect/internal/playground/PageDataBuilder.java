@@ -13,7 +13,9 @@ import io.github.smbdirect.internal.playground.PageData.Node;
 import io.github.smbdirect.internal.playground.PageData.Quest;
 import io.github.smbdirect.internal.playground.PageData.RowTitle;
 import io.github.smbdirect.internal.playground.PageData.RuleText;
+import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.tla.Excerpt;
+import io.github.smbdirect.internal.tla.Fields;
 import io.github.smbdirect.internal.tla.Judgement.Breach;
 import io.github.smbdirect.internal.tla.Rule;
 import io.github.smbdirect.internal.tla.SpecException;
@@ -32,7 +34,7 @@ final class PageDataBuilder {
 
   private final SpecFiles spec;
   private final Map<String, Game> games;
-  private final Referee referee;
+  private final Specification referee;
   private final Numbering<String> gameNames = new Numbering<>();
   private final Numbering<Scene> scenes = new Numbering<>();
   private final Numbering<Button> moves = new Numbering<>();
@@ -41,7 +43,7 @@ final class PageDataBuilder {
   private PageDataBuilder(SpecFiles spec, Map<String, Game> games) {
     this.spec = spec;
     this.games = games;
-    referee = new Referee(Specification.load(spec));
+    referee = Specification.load(spec);
   }
 
   static PageData build(SpecFiles spec) throws IOException, InterruptedException {
@@ -127,7 +129,7 @@ final class PageDataBuilder {
     int sends = end.program().at("messages").members().size();
     return "The %s has %s to send, %s, and room for %d Sends under way."
         .formatted(
-            end.side().noun(),
+            Wording.noun(end.side()),
             Wording.count(sends, "message"),
             Wording.count(Scene.of(end, List.of()).buffers().size(), "receive buffer"),
             End.number(settings, "sendBudget"));
@@ -151,8 +153,20 @@ final class PageDataBuilder {
                 Stream.of(wording.told()),
                 routine.stream().flatMap(step -> Wording.ofRoutine(step).stream()))
             .collect(joining(" "));
-    List<Broken> breaks = referee.breaches(move).stream().map(this::broken).toList();
+    List<Broken> breaks = breaches(move).stream().map(this::broken).toList();
     return moves.of(new Button(move.side().index(), Row.of(move), wording.label(), told, breaks));
+  }
+
+  /**
+   * TLC's graph tells only whether a move can be made. A step of the fabric or of a policy has no
+   * rules.
+   */
+  private List<Breach> breaches(Move move) {
+    if (!referee.steps().containsKey(move.name())) {
+      return List.of();
+    }
+    Fields state = move.before().endpoint().as(referee.shape("EndpointState"));
+    return referee.judge("Allowed", state, move.step().as(referee.stepShape(move.name()))).broken();
   }
 
   private Broken broken(Breach breach) {

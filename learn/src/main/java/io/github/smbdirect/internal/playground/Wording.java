@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.playground;
 import static io.github.smbdirect.internal.playground.End.number;
 
 import io.github.smbdirect.internal.check.Printed;
+import io.github.smbdirect.internal.report.Side;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -15,7 +16,7 @@ import java.util.Optional;
 record Wording(String label, String told) {
   static Wording of(Move move) {
     Row row = Row.of(move);
-    String who = "The " + move.side().noun();
+    String who = "The " + noun(move.side());
     if (move.before().runsLinux()) {
       who += "'s " + row.title.toLowerCase(Locale.ROOT);
     }
@@ -35,7 +36,7 @@ record Wording(String label, String told) {
 
   /** Tells of a move that followed by itself, if a player would notice it. */
   static Optional<String> ofRoutine(Move move) {
-    String who = "The " + move.side().noun();
+    String who = "The " + noun(move.side());
     return Optional.ofNullable(
         switch (move.name()) {
           case "ReceiveData" -> {
@@ -66,18 +67,23 @@ record Wording(String label, String told) {
     return inTrain ? "a last fragment" : "a message";
   }
 
+  /** Students know the two ends as the client and the server. */
+  static String noun(Side side) {
+    return side == Side.INITIATOR ? "client" : "server";
+  }
+
   static String count(int number, String thing) {
     return (number == 0 ? "no" : number) + " " + thing + (number == 1 ? "" : "s");
   }
 
   private static Wording arrival(Move move) {
-    String peer = move.side().peer().noun();
+    String peer = noun(move.side().peer());
     boolean lost = !move.after().adapter().at("mishaps").members().isEmpty();
     return new Wording(
         "Deliver to the " + peer,
         "The %s's Send reaches the %s, and %s."
             .formatted(
-                move.side().noun(),
+                noun(move.side()),
                 peer,
                 lost ? "finds no receive that it can use" : "uses up a receive"));
   }

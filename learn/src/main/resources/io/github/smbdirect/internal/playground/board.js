@@ -7,17 +7,10 @@ globalThis.playgroundBoard = (() => {
   const RUNS = { player: "you decide everything", Reference: "a correct peer" };
   const MESSAGES = { waiting: "not sent", partly: "partly sent", sent: "sent" };
 
-  /** Makes an element from "tag.class.class". Strings among its children stay text. */
+  /** Makes an element from "tag.class.class". */
   function make(selector, ...children) {
     const [tag, ...classes] = selector.split(".");
-    const element = document.createElement(tag);
-    element.classList.add(...classes);
-    element.append(...children.flat().filter((child) => child !== false));
-    return element;
-  }
-
-  function count(number, thing) {
-    return `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
+    return smbd.element(tag, { class: classes.join(" ") || null }, ...children);
   }
 
   function coins(number) {
@@ -144,5 +137,5 @@ globalThis.playgroundBoard = (() => {
     return [end(0, view), wire, end(1, view)];
   }
 
-  return { make, count, draw };
+  return { make, draw };
 })();

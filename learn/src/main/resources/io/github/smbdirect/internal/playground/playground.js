@@ -1,9 +1,9 @@
 // Walks the graph that TLC made. Which moves there are, which are forbidden and how far the goal
 // is are all looked up in the page's data (see PageData).
 (() => {
-  const { make, count, draw } = globalThis.playgroundBoard;
+  const { count, data } = smbd;
+  const { make, draw } = globalThis.playgroundBoard;
   const byId = (id) => document.getElementById(id);
-  const data = JSON.parse(byId("playground-data").textContent);
   const NO_WAY = -1;
   // Later ones follow from the first.
   const MOST_CHANGES_TOLD = 2;

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.playground;
 import io.github.smbdirect.internal.playground.PageData.Attempt;
 import io.github.smbdirect.internal.playground.PageData.Button;
 import io.github.smbdirect.internal.playground.PageData.Node;
+import io.github.smbdirect.internal.report.Side;
 import io.github.smbdirect.internal.tla.SpecFiles;
 import java.io.IOException;
 import java.util.List;

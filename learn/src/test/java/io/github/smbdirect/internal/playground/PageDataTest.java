@@ -12,6 +12,7 @@ import io.github.smbdirect.internal.playground.PageData.Button;
 import io.github.smbdirect.internal.playground.PageData.Node;
 import io.github.smbdirect.internal.playground.Scene.Buffer;
 import io.github.smbdirect.internal.playground.Scene.Packet;
+import io.github.smbdirect.internal.report.Side;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -128,6 +128,7 @@ class PlaygroundInBrowser {
         BROWSER.settle();
         click("#replay");
         assertThat(message()).as(id).startsWith("The replay").doesNotContain(WON);
+        assertThat(BROWSER.text("main")).doesNotContain("undefined", "null", "false");
       }
     }
   }

@@ -1,5 +1,8 @@
 package io.github.smbdirect.internal.check;
 
+import io.github.smbdirect.internal.tla.FieldType;
+import io.github.smbdirect.internal.tla.Fields;
+import io.github.smbdirect.internal.tla.Shape;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,6 +38,31 @@ public sealed interface Printed {
   /** Returns the members of a set or sequence, and none for another value. */
   default List<Printed> members() {
     return this instanceof Items items ? items.items() : List.of();
+  }
+
+  /**
+   * Returns a record for the rules to judge. A field that it lacks, or has with another type, is
+   * unknown.
+   */
+  default Fields as(Shape shape) {
+    Shape.Builder builder = shape.builder();
+    shape
+        .types()
+        .forEach((name, type) -> {
+          String value = at(name).show();
+          if (type.isNumber()) {
+            if (value.matches("-?\\d{1,10}")) {
+              builder.set(name, Long.parseLong(value));
+            }
+          } else if (type == FieldType.BOOLEAN) {
+            if (value.matches("TRUE|FALSE")) {
+              builder.set(name, value.equals("TRUE"));
+            }
+          } else if (!value.isEmpty()) {
+            builder.set(name, value);
+          }
+        });
+    return builder.build();
   }
 
   /** Returns the value on one line, with sets in braces and sequences in parentheses. */

@@ -11,9 +11,7 @@ import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Moment;
 import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.timeline.Timelines;
-import io.github.smbdirect.internal.tla.FieldType;
 import io.github.smbdirect.internal.tla.Fields;
-import io.github.smbdirect.internal.tla.Shape;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +48,7 @@ final class ModelRun {
     Printed taken = after.at("last", "e");
     String name = taken.at("step").show();
     if (number > 0 && spec.steps().containsKey(name)) {
-      Fields step = fields(spec.stepShape(name), taken);
+      Fields step = taken.as(spec.stepShape(name));
       Moment.Kind kind = spec.holds("IsSend", step) ? Moment.Kind.SENT : Moment.Kind.LOCAL;
       timeline.add(kind, side, number, 0, step, "");
       // A waived rule or a kernel's bug shows here, often well before the property fails.
@@ -88,29 +86,7 @@ final class ModelRun {
   }
 
   private Fields end(Printed state, Side side) {
-    return fields(spec.shape("EndpointState"), state.at("end", side.toString()));
-  }
-
-  /** A field that the model lacks, or gives another type, stays unknown. */
-  private static Fields fields(Shape shape, Printed record) {
-    Shape.Builder builder = shape.builder();
-    shape
-        .types()
-        .forEach((name, type) -> {
-          String value = record.at(name).show();
-          if (type.isNumber()) {
-            if (value.matches("-?\\d{1,10}")) {
-              builder.set(name, Long.parseLong(value));
-            }
-          } else if (type == FieldType.BOOLEAN) {
-            if (value.matches("TRUE|FALSE")) {
-              builder.set(name, value.equals("TRUE"));
-            }
-          } else if (!value.isEmpty()) {
-            builder.set(name, value);
-          }
-        });
-    return builder.build();
+    return state.at("end", side.toString()).as(spec.shape("EndpointState"));
   }
 
   private static void flatten(String path, Printed value, Map<String, String> into) {

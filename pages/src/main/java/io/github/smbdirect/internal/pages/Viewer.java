@@ -75,7 +75,7 @@ final class Viewer {
       page.with(section(h2(heading), noscript(p("The charts need JavaScript."))).withId(ANCHOR));
     }
     SCRIPTS.forEach(name -> page.withScript(Viewer.class, name + ".js"));
-    page.withData("report", json -> write(json, aligned));
+    page.withData("page-data", json -> write(json, aligned));
   }
 
   private void write(JsonGenerator json, boolean aligned) throws IOException {

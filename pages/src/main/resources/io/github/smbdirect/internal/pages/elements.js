@@ -1,4 +1,4 @@
-// What the report's scripts share. Text reaches the page only through `element`, as text nodes.
+// What the pages' scripts share. Text reaches the page only through `element`, as text nodes.
 globalThis.smbd = {
   SIDES: ["initiator", "listener"],
 
@@ -38,5 +38,5 @@ globalThis.smbd = {
     return low;
   },
 
-  data: JSON.parse(document.getElementById("report").textContent),
+  data: JSON.parse(document.getElementById("page-data").textContent),
 };
