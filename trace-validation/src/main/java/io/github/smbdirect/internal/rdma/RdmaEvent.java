@@ -68,6 +68,8 @@ public sealed interface RdmaEvent {
     LOST_FRAMES,
     SNAP_LENGTH,
     ONE_DIRECTION,
+    /** Given up, for want of memory. */
+    CROWDED,
     /** Recorded, but not decodable, or past a limit of the reader. */
     UNREADABLE
   }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Decodes one side's Sends, and gathers the start of each upper-layer message. */
@@ -26,6 +27,7 @@ final class Decoder {
   private int gatheredBytes;
   private long heldBytes;
   private boolean first = true;
+  private boolean afterGap;
   private boolean gathering = true;
 
   Decoder(Specification spec, Side side) {
@@ -37,7 +39,7 @@ final class Decoder {
 
   /** Messages are missing, so the next may be any fragment. */
   void gap() {
-    first = false;
+    afterGap = true;
     shed();
   }
 
@@ -52,10 +54,7 @@ final class Decoder {
   }
 
   Seen.Message decode(RdmaEvent.Send send) {
-    WireMessage kind =
-        !first
-            ? WireMessage.DATA
-            : side == Side.INITIATOR ? WireMessage.REQUEST : WireMessage.RESPONSE;
+    WireMessage kind = first ? kindOfFirst(send) : WireMessage.DATA;
     first = false;
     boolean data = kind == WireMessage.DATA;
     Fields sent = data ? sentData.decode(send) : kind.decode(spec, kind.sendStep(), send);
@@ -75,6 +74,14 @@ final class Decoder {
         received,
         gather(sent, payload, send.captured().capacity()),
         begins);
+  }
+
+  /** A gap may have taken the negotiate message, or only what came before it. */
+  private WireMessage kindOfFirst(RdmaEvent.Send send) {
+    WireMessage negotiate = side == Side.INITIATOR ? WireMessage.REQUEST : WireMessage.RESPONSE;
+    return !afterGap || WireMessage.resembling(send).equals(Optional.of(negotiate))
+        ? negotiate
+        : WireMessage.DATA;
   }
 
   private Smb2 gather(Fields step, ByteBuffer payload, int sendBytes) {

@@ -106,6 +106,7 @@ final class Incidents {
           "Record whole frames (-s 0); on RoCE, -s 128 is enough for the credit rules.";
       case ONE_DIRECTION ->
           "Record both directions: check the filter, and that a mirror port copies both.";
+      case CROWDED -> "Allow more, or give it a capture with fewer connections.";
       case UNREADABLE -> "Record again, with whole frames (-s 0).";
     };
   }

@@ -83,7 +83,7 @@ final class TappedConnection {
   void shed(Frame now, String cause) {
     for (Side side : Side.values()) {
       var gap =
-          new Seen.Transport(side, new RdmaEvent.Gap(side, now, RdmaEvent.Loss.UNREADABLE, cause));
+          new Seen.Transport(side, new RdmaEvent.Gap(side, now, RdmaEvent.Loss.CROWDED, cause));
       incidents.accept(gap);
       // No message is lost, so a negotiate message that is still to come must be read as one.
       decoder(side).shed();

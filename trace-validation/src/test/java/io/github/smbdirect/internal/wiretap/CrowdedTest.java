@@ -9,7 +9,9 @@ import io.github.smbdirect.internal.report.Observation;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,6 +35,23 @@ class CrowdedTest {
     }
   }
 
+  @Test
+  void aGapBeforeANegotiateMessageDoesNotMakeItADataTransfer() throws IOException {
+    List<Recording.Entry> frames = Recording.load("6.12-siw-guest-small").entries();
+    List<ConnectionReport> reports = new ArrayList<>();
+    // One or two of the frames up to the negotiation are lost.
+    for (int first = 0; first < 9; first++) {
+      for (int second = first; second < 9; second++) {
+        var lossy = new ArrayList<>(frames.subList(0, 40));
+        lossy.removeAll(List.of(frames.get(first), frames.get(second)));
+        for (long limit : new long[] {700, 940, 1180}) {
+          reports.addAll(reports(new Recording(lossy), limit));
+        }
+      }
+    }
+    assertThat(reports).hasSizeGreaterThan(50).flatMap(CrowdedTest::rules).isEmpty();
+  }
+
   private static boolean blamesTheHeap(Observation observation) {
     return observation.text().contains("a quarter of the heap");
   }
@@ -42,8 +61,13 @@ class CrowdedTest {
   }
 
   private static ConnectionReport judge(Recording recording, long limit) throws IOException {
+    return reports(recording, limit).getFirst();
+  }
+
+  private static List<ConnectionReport> reports(Recording recording, long limit)
+      throws IOException {
     var tap = new Wiretap(Specification.bundled(), "f", false, Timelines.NONE, limit);
     CaptureReader.read(recording.source(), tap);
-    return tap.results().getFirst().report();
+    return tap.results().stream().map(Wiretap.Result::report).toList();
   }
 }
