@@ -14,7 +14,7 @@ final class Captures {
   private static final String IWARP = "7.3-siw-lowcredit3-2k";
   private static final String ROCE = "6.12-rxe-lowcredit10-8k";
   private static final String SMALL = "6.12-siw-guest-small";
-  private static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
+  static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
   private static final int MILLION = 1_000_000;
 
   /** Linux breaks some rules in these, and any verdict will do. */
@@ -76,14 +76,27 @@ final class Captures {
             2,
             "`validate`, a small capture",
             "`tshark`",
-            setting.race(11, () -> validate(capture).seconds() * 1000, tshark),
+            setting.race(11, checked(capture), tshark),
             "ms"),
         Row.atMost(
             2,
             "`validate`, the log of that mount",
             "`tshark`",
-            setting.race(11, () -> validate(log).seconds() * 1000, tshark),
+            setting.race(11, checked(log), tshark),
             "ms"));
+  }
+
+  /** Times {@code validate}, which must say just what it says with TLC's evaluator. */
+  private Setting.Trial checked(Path file) throws IOException, InterruptedException {
+    Timed reference =
+        Timed.run(setting, setting.smbdirect("validate", "--engine", "tlc", file), VERDICTS);
+    Timed.require(reference.sum(MESSAGES) > 0, "validate saw no message");
+    String expected = Files.readString(reference.output());
+    return () -> {
+      Timed run = validate(file);
+      Timed.require(Files.readString(run.output()).equals(expected), "the report differs");
+      return run.seconds() * 1000;
+    };
   }
 
   List<Row> piped() throws Exception {
@@ -99,7 +112,7 @@ final class Captures {
                   .formatted(name.equals(IWARP) ? "iWARP" : "RoCE"),
               "one time",
               setting.race(
-                  1,
+                  3,
                   () -> pipe(replicas, 10 * copies, messages),
                   () -> pipe(replicas, copies, messages)),
               "s"));

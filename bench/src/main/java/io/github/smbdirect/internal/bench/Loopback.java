@@ -22,6 +22,7 @@ final class Loopback {
   private static final String PLAIN = "a plain socket";
   private static final int SMALL = 100;
   private static final int ROUNDS = 7;
+  private static final int STREAMED = 200_000;
   private static final InetAddress HERE = InetAddress.getLoopbackAddress();
 
   private final Setting setting;
@@ -76,12 +77,23 @@ final class Loopback {
     SmbDirect traced =
         transport.tracing(
             role -> Files.newOutputStream(setting.scratch().resolve(role + ".jsonl")));
+    Setting.Pair pair = setting.race(ROUNDS, () -> stream(traced), () -> stream(transport));
+    Timed judged =
+        Timed.run(
+            setting,
+            setting.smbdirect(
+                "validate",
+                setting.scratch().resolve("initiator.jsonl"),
+                setting.scratch().resolve("listener.jsonl")),
+            0);
+    Timed.require(
+        judged.sum(Captures.MESSAGES) >= STREAMED / setting.shrink(), "the traces lack messages");
     return List.of(
         Row.atLeast(
             0.7,
             "`iwarp`, 100-byte messages one way, both ends traced to files",
             "untraced",
-            setting.race(ROUNDS, () -> stream(traced), () -> stream(transport)),
+            pair,
             "messages/s"));
   }
 
@@ -101,7 +113,7 @@ final class Loopback {
     try (Ends ends = Ends.of(over, HERE)) {
       return 1e6
           / microsEach(
-              200_000 / setting.shrink(),
+              STREAMED / setting.shrink(),
               () -> ends.initiator().send(message.clear()),
               ends.listener()::receive);
     }

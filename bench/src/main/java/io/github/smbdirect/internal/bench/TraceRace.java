@@ -17,8 +17,6 @@ final class TraceRace {
   /** TLC cannot follow a behaviour of more than 32,767 states. */
   private static final int PIECE = 30_000;
 
-  private static final int PIECES = 5;
-
   @SuppressWarnings("InlineFormatString") // A whole module reads better by itself.
   private static final String MODULE =
       """
@@ -73,15 +71,17 @@ final class TraceRace {
             20,
             "`validate`, a trace of " + Text.number(steps) + " steps",
             "stock TLC",
-            new Setting.Pair(Setting.median(ours), stockTlc(directory, trace)),
+            new Setting.Pair(Setting.median(ours), stockTlc(directory, trace, steps)),
             "steps/s"));
   }
 
   /** Deadlock checking stays on, so a step that the rules refuse fails the run. */
-  private double stockTlc(Path directory, Path trace) throws Exception {
+  private double stockTlc(Path directory, Path trace, long steps) throws Exception {
     int piece = PIECE / setting.shrink();
+    // As many steps as ours, so that starting up weighs the same on both sides.
+    long pieces = Math.ceilDiv(steps, piece);
     SpecFiles.bundled().writeTo(directory);
-    Files.writeString(directory.resolve("Stock.tla"), MODULE.formatted(PIECES, piece));
+    Files.writeString(directory.resolve("Stock.tla"), MODULE.formatted(pieces, piece));
     Files.writeString(directory.resolve("Stock.cfg"), "INIT Init\nNEXT Next\n");
     Path override = Files.writeString(directory.resolve("Stock.java"), OVERRIDE);
     String classPath = System.getProperty("java.class.path");
@@ -103,8 +103,8 @@ final class TraceRace {
                 "Stock"));
     Timed run = Timed.run(setting, tlc.directory(directory.toFile()), _ -> {}, 0);
     Timed.require(
-        run.sum("(?m)^\\d+ states generated, (\\d+) distinct") == PIECES * (piece + 1L),
+        run.sum("(?m)^\\d+ states generated, (\\d+) distinct") == pieces * (piece + 1L),
         "TLC did not take every step");
-    return PIECES * piece / run.seconds();
+    return pieces * piece / run.seconds();
   }
 }
