@@ -95,8 +95,12 @@ final class Cards {
     }
   }
 
+  static boolean hasTrouble(ConnectionReport connection) {
+    return connection.observations().stream().anyMatch(Cards::isTrouble);
+  }
+
   /** Tells whether an observation is about the connection's fate, and not about the evidence. */
-  static boolean isTrouble(Observation observation) {
+  private static boolean isTrouble(Observation observation) {
     return observation.inconclusive()
         && !OF_THE_EVIDENCE.contains(observation.kind())
         && !observation.text().contains(Observation.MAY_BE_UNMOUNT);

@@ -76,7 +76,7 @@ public final class ComparisonPage {
     List<ConnectionReport> troubled =
         report.connections().stream()
             .filter(other -> !drawn.equals(Optional.of(other)))
-            .filter(other -> other.observations().stream().anyMatch(Cards::isTrouble))
+            .filter(Cards::hasTrouble)
             .toList();
     return each(
         each(

@@ -97,11 +97,8 @@ public final class ValidationPage {
 
   /** Directories only push the verdict's line down. */
   private String name() {
-    return report.files().size() > 2
-        ? report.name()
-        : report.files().stream()
-            .map(file -> file.substring(file.lastIndexOf('/') + 1))
-            .collect(Collectors.joining(" + "));
+    return Report.nameOf(
+        report.files().stream().map(file -> file.substring(file.lastIndexOf('/') + 1)).toList());
   }
 
   private String meaning() {
@@ -122,7 +119,7 @@ public final class ValidationPage {
                 && !report.allowed().contains(f.rule().name()))) {
       return 0;
     }
-    if (connection.observations().stream().anyMatch(Cards::isTrouble)) {
+    if (Cards.hasTrouble(connection)) {
       return 1;
     }
     return switch (connection.verdict(report.allowed())) {

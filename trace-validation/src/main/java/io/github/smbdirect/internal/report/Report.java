@@ -28,6 +28,11 @@ public record Report(
 
   /** Returns what to call the evidence. */
   public String name() {
+    return nameOf(files);
+  }
+
+  /** Returns what to call some files together. */
+  public static String nameOf(List<String> files) {
     return files.size() > 2 ? Text.count(files.size(), "file") : String.join(" + ", files);
   }
 
