@@ -36,6 +36,8 @@ final class Bench implements Callable<Integer> {
       description = "A hundredth of each size: shows that it runs, and no figure worth keeping.")
   private boolean quick;
 
+  private boolean met = true;
+
   static void main(String[] arguments) {
     System.exit(
         new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
@@ -43,34 +45,37 @@ final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    System.out.println(
-        "| Work | Ours | Beside | Theirs | Ratio | Target | |\n|---|--:|---|--:|--:|--:|---|");
-    boolean met = true;
+    System.out.println(Row.HEADING);
     try (ScratchDirectory scratch = ScratchDirectory.create()) {
       var options =
           new BenchOptions(
-              Path.of(System.getProperty("smbdirect.checkout")), scratch.path(), quick ? 100 : 1);
+              Path.of(System.getProperty("smbdirect.checkout")),
+              scratch.path(),
+              quick ? 100 : 1,
+              this::print);
       for (Group group : groups.isEmpty() ? List.of(Group.values()) : groups) {
-        for (Row row : run(group, options)) {
-          System.out.println(row);
-          met &= row.met();
-        }
+        run(group, options);
       }
     }
     return met || quick ? 0 : 1;
   }
 
-  private static List<Row> run(Group group, BenchOptions options) throws Exception {
-    return switch (group) {
+  private void print(Row row) {
+    System.out.println(row);
+    met &= row.met();
+  }
+
+  private static void run(Group group, BenchOptions options) throws Exception {
+    switch (group) {
       case CAPTURE -> new ValidateVersusTshark(options).large();
       case SMALL -> new ValidateVersusTshark(options).small();
       case PIPE -> new ValidateVersusTshark(options).piped();
-      case TRACE -> new ValidateVersusTlc(options).rows();
+      case TRACE -> new ValidateVersusTlc(options).run();
       case BULK -> new IwarpVersusSocket(options).bulk();
       case LATENCY -> new IwarpVersusSocket(options).latency();
       case TRACING -> new IwarpVersusSocket(options).tracing();
-      case LOOPS -> InnerLoops.rows(options);
-      case VERBS -> VerbsWrites.rows(options);
-    };
+      case LOOPS -> InnerLoops.run(options);
+      case VERBS -> VerbsWrites.run(options);
+    }
   }
 }

@@ -1,23 +1,26 @@
 package io.github.smbdirect.internal.bench;
 
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
  * Where and how large a run is.
  *
  * @param shrink what each size is divided by
+ * @param table takes each row as soon as it is measured
  */
-record BenchOptions(Path checkout, Path scratch, int shrink) {
+record BenchOptions(Path checkout, Path scratch, int shrink, Consumer<Row> table) {
   /** A measurement, which is made several times. */
   interface Trial {
     double run() throws Exception;
   }
 
-  /** The medians of two measurements. */
-  record Pair(double ours, double theirs) {}
+  void report(Row row) {
+    table.accept(row);
+  }
 
   List<String> smbdirect(Object... arguments) {
     return Stream.concat(Stream.of(checkout.resolve("smbdirect")), Stream.of(arguments))
@@ -32,24 +35,17 @@ record BenchOptions(Path checkout, Path scratch, int shrink) {
         .toList();
   }
 
-  /** Runs the two in turn, so that a drift of the machine hits both. */
-  Pair race(int rounds, Trial ours, Trial theirs) throws Exception {
-    double[] our = new double[shrink == 1 ? rounds : 1];
-    double[] their = new double[our.length];
-    for (int i = 0; i < our.length; i++) {
-      our[i] = ours.run();
-      their[i] = theirs.run();
+  Race race(Trial ours, Trial theirs) throws Exception {
+    return race(Race.FEWEST_ROUNDS, ours, theirs);
+  }
+
+  /** Runs the two in turn. A quick run has one round. */
+  Race race(int rounds, Trial ours, Trial theirs) throws Exception {
+    TimedRun.require(rounds >= Race.FEWEST_ROUNDS, "too few rounds: " + rounds);
+    List<Race.Round> results = new ArrayList<>();
+    for (int i = 0; i < (shrink == 1 ? rounds : 1); i++) {
+      results.add(new Race.Round(ours.run(), theirs.run()));
     }
-    return new Pair(median(our), median(their));
-  }
-
-  static double medianOfThree(Trial trial) throws Exception {
-    return median(trial.run(), trial.run(), trial.run());
-  }
-
-  static double median(double... values) {
-    double[] sorted = values.clone();
-    Arrays.sort(sorted);
-    return sorted[sorted.length / 2];
+    return new Race(results);
   }
 }

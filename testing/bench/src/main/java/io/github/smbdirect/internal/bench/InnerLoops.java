@@ -98,7 +98,7 @@ public class InnerLoops {
         : rules.state;
   }
 
-  static List<Row> rows(BenchOptions options) throws RunnerException {
+  static void run(BenchOptions options) throws RunnerException {
     TimeValue time = TimeValue.milliseconds(1000 / options.shrink());
     Map<String, RunResult> results = new HashMap<>();
     var jmh =
@@ -119,7 +119,7 @@ public class InnerLoops {
     }
     RunResult carry = requireNonNull(results.get("carry"));
     double bytes = requireNonNull(carry.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
-    return List.of(
+    options.report(
         new Row(
             "the engine, steady state, at "
                 + Row.figure(carry.getPrimaryResult().getScore(), "messages/s"),
@@ -127,13 +127,16 @@ public class InnerLoops {
             "",
             "",
             Math.floor(bytes),
+            "",
             false,
-            0),
+            0));
+    options.report(
         Row.atLeast(
             Double.NaN,
             "the compiled rules, one Data Transfer",
             "TLC's evaluator",
-            new BenchOptions.Pair(score(results.get("COMPILED")), score(results.get("TLC"))),
+            new Race(
+                List.of(new Race.Round(score(results.get("COMPILED")), score(results.get("TLC"))))),
             "steps/s"));
   }
 

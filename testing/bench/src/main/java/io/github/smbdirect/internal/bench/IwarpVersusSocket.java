@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 
@@ -30,35 +29,33 @@ record IwarpVersusSocket(BenchOptions options) {
     void run() throws IOException, InterruptedException;
   }
 
-  List<Row> bulk() throws Exception {
+  void bulk() throws Exception {
     int times = 1500 / options.shrink();
-    List<Row> rows = new ArrayList<>();
     for (boolean crc : List.of(true, false)) {
       try (ConnectedEnds ends =
           ConnectedEnds.of(SmbDirect.on(IwarpFabric.create().withCrc(crc)), HERE)) {
         for (boolean read : List.of(false, true)) {
-          BenchOptions.Pair pair =
+          Race race =
               options.race(
                   ROUNDS,
                   () -> ends.transfer(read, times),
                   () -> ConnectedEnds.MIB / plain(read ? Long.BYTES : 0, ConnectedEnds.MIB, times));
-          rows.add(
+          options.report(
               Row.atLeast(
                   0.7,
                   "`iwarp`, 1 MiB RDMA " + (read ? "Reads" : "Writes") + (crc ? "" : ", no CRC"),
                   PLAIN,
-                  pair,
+                  race,
                   "MB/s"));
         }
       }
     }
-    return rows;
   }
 
-  List<Row> latency() throws Exception {
+  void latency() throws Exception {
     int times = 20_000 / options.shrink();
     try (ConnectedEnds ends = ConnectedEnds.of(TRANSPORT, HERE)) {
-      return List.of(
+      options.report(
           Row.atMost(
               1.5,
               "`iwarp`, 100-byte round trip",
@@ -68,11 +65,11 @@ record IwarpVersusSocket(BenchOptions options) {
     }
   }
 
-  List<Row> tracing() throws Exception {
+  void tracing() throws Exception {
     SmbDirect traced =
         TRANSPORT.tracing(
             role -> Files.newOutputStream(options.scratch().resolve(role + ".jsonl")));
-    BenchOptions.Pair pair = options.race(ROUNDS, () -> stream(traced), () -> stream(TRANSPORT));
+    Race race = options.race(ROUNDS, () -> stream(traced), () -> stream(TRANSPORT));
     TimedRun judged =
         TimedRun.run(
             options,
@@ -84,12 +81,12 @@ record IwarpVersusSocket(BenchOptions options) {
     TimedRun.require(
         judged.sum(ValidateVersusTshark.MESSAGES) >= STREAMED / options.shrink(),
         "the traces lack messages");
-    return List.of(
+    options.report(
         Row.atLeast(
             0.7,
             "`iwarp`, 100-byte messages one way, both ends traced to files",
             "untraced",
-            pair,
+            race,
             "messages/s"));
   }
 

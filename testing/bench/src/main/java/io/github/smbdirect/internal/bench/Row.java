@@ -9,29 +9,29 @@ record Row(
     String peer,
     String theirs,
     double ratio,
+    String spread,
     boolean atLeast,
     double target) {
-  static Row atLeast(double target, String work, String peer, BenchOptions.Pair pair, String unit) {
-    return of(true, target, work, peer, pair, unit);
+  static final String HEADING =
+      "| Work | Ours | Beside | Theirs | Ratio | Spread | Target | |\n|---|--:|---|--:|--:|--:|--:|---|";
+
+  static Row atLeast(double target, String work, String peer, Race race, String unit) {
+    return of(true, target, work, peer, race, unit);
   }
 
-  static Row atMost(double target, String work, String peer, BenchOptions.Pair pair, String unit) {
-    return of(false, target, work, peer, pair, unit);
+  static Row atMost(double target, String work, String peer, Race race, String unit) {
+    return of(false, target, work, peer, race, unit);
   }
 
   private static Row of(
-      boolean atLeast,
-      double target,
-      String work,
-      String peer,
-      BenchOptions.Pair pair,
-      String unit) {
+      boolean atLeast, double target, String work, String peer, Race race, String unit) {
     return new Row(
         work,
-        figure(pair.ours(), unit),
+        figure(race.median(Race.Round::ours), unit),
         peer,
-        figure(pair.theirs(), unit),
-        pair.ours() / pair.theirs(),
+        figure(race.median(Race.Round::theirs), unit),
+        race.median(Race.Round::ratio),
+        race.spread(),
         atLeast,
         target);
   }
@@ -59,6 +59,7 @@ record Row(
         peer,
         theirs,
         peer.isEmpty() ? "" : figure(ratio, ""),
+        spread,
         aims ? (atLeast ? ">= " : "<= ") + Double.toString(target).replaceFirst("\\.0$", "") : "",
         (!aims ? "" : met() ? "met" : "MISSED") + " |");
   }

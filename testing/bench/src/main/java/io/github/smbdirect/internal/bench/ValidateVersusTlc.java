@@ -28,18 +28,17 @@ record ValidateVersusTlc(BenchOptions options) {
       ====
       """;
 
-  List<Row> rows() throws Exception {
+  void run() throws Exception {
     Path trace = traceOf(MESSAGES, "trace");
     long steps = stepsIn(trace);
     List<String> validate = options.smbdirect("validate", trace);
-    double ours =
-        steps / BenchOptions.medianOfThree(() -> TimedRun.run(options, validate, 0).seconds());
-    return List.of(
+    options.report(
         Row.atLeast(
             20,
             "`validate`, a trace of " + Text.number(steps) + " steps",
             "stock TLC",
-            new BenchOptions.Pair(ours, stockTlc(steps)),
+            options.race(
+                () -> steps / TimedRun.run(options, validate, 0).seconds(), () -> stockTlc(steps)),
             "steps/s"));
   }
 

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,8 +19,9 @@ record ValidateVersusTshark(BenchOptions options) {
   /** Linux breaks some rules in these, and any verdict will do. */
   private static final int[] VERDICTS = {0, 1, 3};
 
-  List<Row> large() throws Exception {
-    return List.of(large("iWARP", IWARP), large("RoCE", ROCE));
+  void large() throws Exception {
+    options.report(large("iWARP", IWARP));
+    options.report(large("RoCE", ROCE));
   }
 
   private Row large(String transport, String name) throws Exception {
@@ -32,24 +32,25 @@ record ValidateVersusTshark(BenchOptions options) {
     try (OutputStream out = Files.newOutputStream(file)) {
       replicas.write(copies, out);
     }
-    double ours =
-        replicas.frames(copies)
-            / BenchOptions.medianOfThree(() -> seconds(validate(file), messages));
-    TimedRun tshark = tshark(file);
-    try (Stream<String> lines = Files.lines(tshark.output())) {
-      TimedRun.require(
-          lines.filter(line -> !line.isBlank()).count() > messages / 2,
-          "tshark decoded too few messages");
-    }
+    BenchOptions.Trial theirs =
+        () -> {
+          TimedRun tshark = tshark(file);
+          try (Stream<String> lines = Files.lines(tshark.output())) {
+            TimedRun.require(
+                lines.filter(line -> !line.isBlank()).count() > messages / 2,
+                "tshark decoded too few messages");
+          }
+          return replicas.frames(copies) / tshark.seconds();
+        };
     return Row.atLeast(
         10,
         "`validate`, %s frames of %s".formatted(Text.number(replicas.frames(copies)), transport),
         "`tshark`",
-        new BenchOptions.Pair(ours, replicas.frames(copies) / tshark.seconds()),
+        options.race(() -> replicas.frames(copies) / seconds(validate(file), messages), theirs),
         "frames/s");
   }
 
-  List<Row> small() throws Exception {
+  void small() throws Exception {
     Path capture = original(SMALL);
     Path log;
     try (Stream<Path> files =
@@ -62,13 +63,14 @@ record ValidateVersusTshark(BenchOptions options) {
     }
     validate(capture);
     BenchOptions.Trial tshark = () -> tshark(capture).seconds() * 1000;
-    return List.of(
+    options.report(
         Row.atMost(
             2,
             "`validate`, a small capture",
             "`tshark`",
             options.race(11, checked(capture), tshark),
-            "ms"),
+            "ms"));
+    options.report(
         Row.atMost(
             2,
             "`validate`, the log of that mount",
@@ -90,25 +92,22 @@ record ValidateVersusTshark(BenchOptions options) {
     };
   }
 
-  List<Row> piped() throws Exception {
-    List<Row> rows = new ArrayList<>();
+  void piped() throws Exception {
     for (String name : List.of(IWARP, ROCE)) {
       var replicas = new RepeatedCapture(original(name));
       long messages = validate(original(name)).sum(MESSAGES);
       int copies = replicas.copiesFor(MILLION / options.shrink());
-      rows.add(
+      options.report(
           Row.atMost(
               11,
               "`validate`, ten times those frames of %s from a pipe, 256 MB heap"
                   .formatted(name.equals(IWARP) ? "iWARP" : "RoCE"),
               "one time",
               options.race(
-                  3,
                   () -> pipe(replicas, 10 * copies, messages),
                   () -> pipe(replicas, copies, messages)),
               "s"));
     }
-    return rows;
   }
 
   private double pipe(RepeatedCapture replicas, int copies, long messagesEach) throws Exception {

@@ -10,10 +10,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** RDMA Writes on the verbs fabric, beside perftest's, in one boot of the lab's guest. */
 final class VerbsWrites {
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = Race.FEWEST_ROUNDS;
 
   /** perftest gives MiB/s in its fourth column. */
   @SuppressWarnings("InlineFormatString") // A whole script reads better by itself.
@@ -32,8 +33,7 @@ final class VerbsWrites {
 
   private VerbsWrites() {}
 
-  static List<Row> rows(BenchOptions options) throws Exception {
-    List<Row> rows = new ArrayList<>();
+  static void run(BenchOptions options) throws Exception {
     for (String provider : List.of("rxe", "siw")) {
       List<String> command =
           new ArrayList<>(
@@ -58,18 +58,22 @@ final class VerbsWrites {
               System.getProperty("java.class.path"),
               VerbsWrites.class.getName()));
       String output = Files.readString(TimedRun.run(options, command, 0).output());
-      rows.add(
+      double[] ours = rates(output, "ours");
+      double[] theirs = rates(output, "theirs");
+      options.report(
           Row.atLeast(
               0.8,
               "`verbs` on " + provider + " in the lab, 1 MiB RDMA Writes",
               "`ib_write_bw`",
-              new BenchOptions.Pair(median(output, "ours"), median(output, "theirs")),
+              new Race(
+                  IntStream.range(0, ROUNDS)
+                      .mapToObj(i -> new Race.Round(ours[i], theirs[i]))
+                      .toList()),
               "MB/s"));
     }
-    return rows;
   }
 
-  private static double median(String output, String who) {
+  private static double[] rates(String output, String who) {
     double[] rates =
         Pattern.compile(who + " ([\\d.]+)")
             .matcher(output)
@@ -77,7 +81,7 @@ final class VerbsWrites {
             .mapToDouble(match -> Double.parseDouble(match.group(1)))
             .toArray();
     TimedRun.require(rates.length == ROUNDS, "the guest gave no figures:\n" + output);
-    return BenchOptions.median(rates);
+    return rates;
   }
 
   /** Runs in the guest, with its address and the number of Writes. */
