@@ -81,7 +81,7 @@ try_library() {
   make_repository
   expect "a separate project compiles the manual's example" 0 "BUILD SUCCESS" build_project
   expect "it gets the transport and no TLA+ tool" 0 \
-    '^jackson-core jspecify slf4j-api smbdirect-core smbdirect-iwarp$' dependencies
+    '^jspecify slf4j-api smbdirect-core smbdirect-iwarp$' dependencies
   local example=(-cp 'project/target/classes:project/target/dependency/*:logger/*' Example)
   expect "the example runs" 0 '^hello$' run_java "${example[@]}"
   expect "it logs through SLF4J" 0 "DEBUG $ours.Connection .* ended .*rdmaBytesWritten=6" \

@@ -1,7 +1,6 @@
 /** SMB Direct (MS-SMBD) in both roles. Start at {@link io.github.smbdirect.SmbDirect}. */
-@SuppressWarnings("module") // The fabric's module is built after this one.
+@SuppressWarnings("module") // The fabrics' modules are built after this one.
 module io.github.smbdirect {
-  requires com.fasterxml.jackson.core;
   requires org.slf4j;
   requires static transitive org.jspecify;
 
@@ -9,5 +8,6 @@ module io.github.smbdirect {
   exports io.github.smbdirect.fabric;
   exports io.github.smbdirect.sim;
   exports io.github.smbdirect.internal.support to
-      io.github.smbdirect.iwarp;
+      io.github.smbdirect.iwarp,
+      io.github.smbdirect.verbs;
 }

@@ -19,11 +19,9 @@ import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Queue;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,21 +39,16 @@ public final class Connection implements AutoCloseable {
   private final Engine engine;
   private final RdmaCalls rdma;
   private final Parameters parameters;
-
-  /** First come, first served, or small messages could keep a large one out for ever. */
-  private final Queue<Thread> senders = new ArrayDeque<>();
-
-  // A transfer returns without the session's lock, which guards the other sums.
-  private final AtomicLong rdmaBytesRead = new AtomicLong();
-  private final AtomicLong rdmaBytesWritten = new AtomicLong();
-  private long bytesSent;
+  private final SendCalls sends;
+  private final BooleanSupplier messageOrEnd;
   private long messagesReceived;
   private long bytesReceived;
 
   Connection(Session session) {
     this.session = session;
     engine = session.engine;
-    rdma = new RdmaCalls(session);
+    rdma = session.rdma;
+    messageOrEnd = () -> engine.receiver().hasMessage() || engine.closing();
     try (var _ = session.enter()) {
       Agreement sizes = requireNonNull(engine.agreement());
       parameters =
@@ -68,6 +61,7 @@ public final class Connection implements AutoCloseable {
               engine.transfers().readDepth(),
               Duration.ofNanos(session.driver.policy().keepaliveNanos()));
     }
+    sends = new SendCalls(session, parameters.maxFragmentedSendSize());
     LOG.debug("{} negotiated {}", this, parameters);
   }
 
@@ -84,7 +78,18 @@ public final class Connection implements AutoCloseable {
    *     Parameters#maxFragmentedSendSize}
    */
   public void send(ByteBuffer message, Duration timeout) throws IOException, InterruptedException {
-    queue(message, Link.NO_TOKEN, new Deadline(timeout));
+    sends.send(message, Link.NO_TOKEN, timeout);
+  }
+
+  /** Like {@link #send(MessageParts, Duration)}, with no time-out. */
+  public void send(MessageParts message) throws IOException, InterruptedException {
+    send(message, FOREVER);
+  }
+
+  /** Like {@link #send(ByteBuffer, Duration)}, for a message that is gathered from pieces. */
+  public void send(MessageParts message, Duration timeout)
+      throws IOException, InterruptedException {
+    sends.send(message, timeout);
   }
 
   /** Like {@link #sendInvalidating(ByteBuffer, int, Duration)}, with no time-out. */
@@ -100,7 +105,7 @@ public final class Connection implements AutoCloseable {
    */
   public void sendInvalidating(ByteBuffer message, int token, Duration timeout)
       throws IOException, InterruptedException {
-    queue(message, Integer.toUnsignedLong(token), new Deadline(timeout));
+    sends.send(message, Integer.toUnsignedLong(token), timeout);
   }
 
   /** Like {@link #flush(Duration)}, with no time-out. */
@@ -110,15 +115,7 @@ public final class Connection implements AutoCloseable {
 
   /** Waits until the device has finished sending every message queued before this call. */
   public void flush(Duration timeout) throws IOException, InterruptedException {
-    var deadline = new Deadline(timeout);
-    try (var _ = session.enterInterruptibly()) {
-      Sender sender = engine.sender();
-      long target = sender.queued();
-      session.await(deadline, "flush", () -> sender.completed() >= target);
-      if (sender.completed() < target) {
-        throw session.failure();
-      }
-    }
+    sends.flush(timeout);
   }
 
   /** Like {@link #receive(Duration)}, with no time-out. */
@@ -132,24 +129,39 @@ public final class Connection implements AutoCloseable {
    * @throws EOFException if the peer closed between two messages, and all have been read
    */
   public Message receive(Duration timeout) throws IOException, InterruptedException {
-    var deadline = new Deadline(timeout);
     try (var _ = session.enterInterruptibly()) {
-      Receiver receiver = engine.receiver();
-      session.await(deadline, "receive", () -> receiver.hasMessage() || engine.closing());
-      if (!receiver.hasMessage()) {
-        throw !engine.closing() && session.endedCleanly()
-            ? new EOFException("the peer closed the connection")
-            : session.failure();
-      }
-      long token = receiver.nextToken();
-      byte[] payload = new byte[receiver.nextLength()];
-      receiver.consume(MemorySegment.ofArray(payload));
-      messagesReceived++;
-      bytesReceived += payload.length;
-      session.advance();
+      ByteBuffer payload = ByteBuffer.allocate(awaitMessage(timeout));
+      long token = take(payload);
       return new Message(
-          ByteBuffer.wrap(payload),
+          payload.flip(),
           token == Link.NO_TOKEN ? OptionalInt.empty() : OptionalInt.of((int) token));
+    }
+  }
+
+  /** Like {@link #receiveInto(ByteBuffer, Duration)}, with no time-out. */
+  public int receiveInto(ByteBuffer buffer) throws IOException, InterruptedException {
+    return receiveInto(buffer, FOREVER);
+  }
+
+  /**
+   * Like {@link #receive(Duration)}, but allocates nothing. It puts the message at the buffer's
+   * position, moves that on, and returns the length. {@link Registration#isInvalidated} tells of an
+   * invalidation.
+   *
+   * @throws IllegalArgumentException if the message does not fit, which leaves it unread; room for
+   *     {@link Parameters#maxFragmentedReceiveSize} is always enough
+   */
+  public int receiveInto(ByteBuffer buffer, Duration timeout)
+      throws IOException, InterruptedException {
+    try (var _ = session.enterInterruptibly()) {
+      int length = awaitMessage(timeout);
+      if (length > buffer.remaining()) {
+        throw new IllegalArgumentException(
+            "a message of %d bytes does not fit the %d that remain in the buffer"
+                .formatted(length, buffer.remaining()));
+      }
+      var _ = take(buffer);
+      return length;
     }
   }
 
@@ -162,6 +174,41 @@ public final class Connection implements AutoCloseable {
     return rdma.register(memory, List.of(access));
   }
 
+  /**
+   * Registers {@code memory} once for this end's own Reads and Writes. Those whose local memory
+   * lies inside it then start sooner. The peer gains no access. An iWARP adapter or siw takes a
+   * Read only into memory that the peer may write, so there each Read still registers its own.
+   */
+  public PinnedMemory pin(MemorySegment memory) throws IOException {
+    return rdma.pin(memory, false);
+  }
+
+  /**
+   * Like {@link #pin}, and serves Reads on an iWARP adapter or siw too. There the peer can, after
+   * the first Read, write anywhere in {@code memory} until the result is closed.
+   */
+  public PinnedMemory pinTrustingPeer(MemorySegment memory) throws IOException {
+    return rdma.pin(memory, true);
+  }
+
+  /**
+   * Starts what {@link #read(MemorySegment, List, long, Duration)} does, and returns at once. Any
+   * number of transfers may be started. They begin in that order, as the device has room.
+   */
+  public Transfer startRead(MemorySegment local, List<BufferDescriptor> remote, long offset)
+      throws IOException, InterruptedException {
+    return rdma.start(true, local, remote, offset, false);
+  }
+
+  /**
+   * Starts what {@link #write(MemorySegment, List, long, Duration)} does, on the terms of {@link
+   * #startRead}. The data is in place before any message sent afterwards arrives.
+   */
+  public Transfer startWrite(MemorySegment local, List<BufferDescriptor> remote, long offset)
+      throws IOException, InterruptedException {
+    return rdma.start(false, local, remote, offset, true);
+  }
+
   /** Like {@link #read(MemorySegment, List, long, Duration)}, with no time-out. */
   public void read(MemorySegment local, List<BufferDescriptor> remote, long offset)
       throws IOException, InterruptedException {
@@ -170,19 +217,20 @@ public final class Connection implements AutoCloseable {
 
   /**
    * Fills {@code local} by RDMA Read, from {@code offset} in the peer's descriptors taken as one
-   * range. The memory must be native and not confined to a thread.
+   * range. The memory must be native and not confined to a thread. More than {@link
+   * Parameters#maxReadWriteSize} is moved in several steps.
    *
    * <p>However the call ends, the device no longer touches {@code local}. To keep that promise, a
    * time-out or interrupt after the transfer has begun ends the connection.
    *
-   * @throws IllegalArgumentException if the range is outside the descriptors or above {@link
-   *     Parameters#maxReadWriteSize}
+   * @throws IllegalArgumentException if the range is outside the descriptors
    */
   public void read(
       MemorySegment local, List<BufferDescriptor> remote, long offset, Duration timeout)
       throws IOException, InterruptedException {
-    rdma.transfer(true, local, remote, offset, new Deadline(timeout));
-    rdmaBytesRead.addAndGet(local.byteSize());
+    try (Transfer transfer = startRead(local, remote, offset)) {
+      transfer.await(timeout);
+    }
   }
 
   /** Like {@link #write(MemorySegment, List, long, Duration)}, with no time-out. */
@@ -198,8 +246,10 @@ public final class Connection implements AutoCloseable {
   public void write(
       MemorySegment local, List<BufferDescriptor> remote, long offset, Duration timeout)
       throws IOException, InterruptedException {
-    rdma.transfer(false, local, remote, offset, new Deadline(timeout));
-    rdmaBytesWritten.addAndGet(local.byteSize());
+    // Other threads' messages need not wait for this one.
+    try (Transfer transfer = rdma.start(false, local, remote, offset, false)) {
+      transfer.await(timeout);
+    }
   }
 
   /** Tells whether messages can still be sent. Those that have arrived can be read even if not. */
@@ -222,13 +272,13 @@ public final class Connection implements AutoCloseable {
           engine.sendCredits(),
           engine.receiveCredits(),
           sender.queued(),
-          bytesSent,
+          sends.bytesSent,
           sender.queued() - sender.completed(),
           messagesReceived,
           bytesReceived,
           engine.receiver().delivered() - messagesReceived,
-          rdmaBytesRead.get(),
-          rdmaBytesWritten.get());
+          rdma.bytesRead,
+          rdma.bytesWritten);
     }
   }
 
@@ -262,9 +312,8 @@ public final class Connection implements AutoCloseable {
       boolean first = !engine.closing();
       engine.close(session.now());
       session.advance();
-      session.signal();
       try {
-        session.await(new Deadline(FOREVER), "close", () -> false);
+        session.await(FOREVER, "close", () -> false);
       } catch (InterruptedException e) {
         session.abort("closing was interrupted");
         session.awaitOver();
@@ -312,40 +361,29 @@ public final class Connection implements AutoCloseable {
     }
   }
 
-  private void queue(ByteBuffer message, long token, Deadline deadline)
-      throws IOException, InterruptedException {
-    int length = message.remaining();
-    if (length == 0 || length > parameters.maxFragmentedSendSize()) {
-      throw new IllegalArgumentException(
-          "a message of %d bytes is outside 1 to the peer's MaxFragmentedSize of %d"
-              .formatted(length, parameters.maxFragmentedSendSize()));
+  /** Returns the next message's length. */
+  private int awaitMessage(Duration timeout) throws IOException, InterruptedException {
+    session.await(timeout, "receive", messageOrEnd);
+    if (!engine.receiver().hasMessage()) {
+      throw !engine.closing() && session.endedCleanly()
+          ? new EOFException("the peer closed the connection")
+          : session.failure();
     }
-    try (var _ = session.enterInterruptibly()) {
-      if (!senders.isEmpty() || !engine.sender().hasRoomFor(length)) {
-        awaitRoom(length, deadline);
-      }
-      if (!engine.open()) {
-        throw session.failure();
-      }
-      engine.sender().queue(message, token);
-      bytesSent += length;
-      session.advance();
-    }
+    return engine.receiver().nextLength();
   }
 
-  private void awaitRoom(int length, Deadline deadline) throws IOException, InterruptedException {
-    Thread self = Thread.currentThread();
-    senders.add(self);
-    try {
-      session.await(
-          deadline,
-          "send",
-          () ->
-              engine.closing()
-                  || (self.equals(senders.peek()) && engine.sender().hasRoomFor(length)));
-    } finally {
-      senders.remove(self);
-      session.signal();
+  /** Moves the next message into {@code buffer}, and returns the token that it invalidated. */
+  private long take(ByteBuffer buffer) {
+    Receiver receiver = engine.receiver();
+    long token = receiver.nextToken();
+    int length = receiver.nextLength();
+    receiver.consume(buffer);
+    messagesReceived++;
+    bytesReceived += length;
+    if (token != Link.NO_TOKEN) {
+      rdma.invalidated((int) token);
     }
+    session.advance();
+    return token;
   }
 }

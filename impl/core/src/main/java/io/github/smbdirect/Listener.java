@@ -93,11 +93,16 @@ public final class Listener implements AutoCloseable {
    * @throws SocketException if the listener is closed or its fabric has failed
    */
   public Connection accept(Duration timeout) throws IOException, InterruptedException {
-    var deadline = new Deadline(timeout);
+    long patience = Deadline.nanos(timeout);
     Session session;
     lock.lockInterruptibly();
     try {
-      deadline.await(changed, "accept", () -> closed || breakdown != null || !negotiated.isEmpty());
+      for (long left = patience; !closed && breakdown == null && negotiated.isEmpty(); ) {
+        if (left <= 0) {
+          throw Deadline.passed("accept", patience);
+        }
+        left = changed.awaitNanos(left);
+      }
       if (closed) {
         throw new SocketException("the listener is closed");
       }

@@ -1,21 +1,36 @@
 package io.github.smbdirect;
 
 import io.github.smbdirect.fabric.Access;
-import io.github.smbdirect.internal.engine.Transfer;
+import io.github.smbdirect.internal.driver.Regions;
 import io.github.smbdirect.internal.wire.DescriptorCursor;
 import io.github.smbdirect.internal.wire.RemoteBuffer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.net.SocketTimeoutException;
+import java.util.ArrayDeque;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** The calls of {@link Connection} that hand the program's own memory to the device. */
 final class RdmaCalls {
   private static final Thread ANOTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
 
+  private interface DeviceCall<T> {
+    T on(Regions regions) throws IOException;
+  }
+
   private final Session session;
+
+  /** In the order of their start, which is that of their end. */
+  private final Queue<Transfer> unfinished = new ArrayDeque<>();
+
+  private final Map<Integer, Registration> invalidatable = new HashMap<>();
+  long bytesRead;
+  long bytesWritten;
 
   RdmaCalls(Session session) {
     this.session = session;
@@ -27,77 +42,157 @@ final class RdmaCalls {
     if (!access.contains(Access.REMOTE_READ) && !access.contains(Access.REMOTE_WRITE)) {
       throw new IllegalArgumentException(access + " has neither REMOTE_READ nor REMOTE_WRITE");
     }
-    if (memory.byteSize() == 0) {
-      throw new IllegalArgumentException("the memory to register is empty");
-    }
-    requireUsable(
+    requireRegistrable(
         memory, access.contains(Access.REMOTE_WRITE) || access.contains(Access.LOCAL_WRITE));
     try (var _ = session.enter()) {
-      if (!session.engine.open()) {
-        throw session.failure();
+      Regions.Exposed exposed = whileOpen(regions -> regions.expose(memory, access));
+      var registration = new Registration(session, exposed);
+      if (access.contains(Access.REMOTE_INVALIDATE)) {
+        exposed.descriptors().forEach(part -> invalidatable.put(part.token(), registration));
       }
-      try {
-        return new Registration(session, session.driver.regions().expose(memory, access));
-      } catch (IOException e) {
-        awaitTeardownIfFailed();
-        throw e;
-      }
+      return registration;
     }
   }
 
-  void transfer(
+  void deregister(Registration registration, Regions.Exposed exposed) throws IOException {
+    try (var _ = session.enter()) {
+      exposed.descriptors().forEach(part -> invalidatable.remove(part.token(), registration));
+      session.driver.regions().withdraw(exposed);
+    } catch (IOException e) {
+      throw afterTeardown(e);
+    }
+  }
+
+  /** The program has taken a message that invalidated {@code token}. */
+  void invalidated(int token) {
+    Registration registration = invalidatable.remove(token);
+    if (registration != null) {
+      registration.invalidated = true;
+    }
+  }
+
+  PinnedMemory pin(MemorySegment memory, boolean peerIsTrusted) throws IOException {
+    requireRegistrable(memory, false);
+    try (var _ = session.enter()) {
+      return new PinnedMemory(session, whileOpen(regions -> regions.pin(memory, peerIsTrusted)));
+    }
+  }
+
+  void unpin(Regions.Pinned pinned) throws IOException {
+    try (var _ = session.enter()) {
+      session.driver.regions().unpin(pinned);
+    } catch (IOException e) {
+      throw afterTeardown(e);
+    }
+  }
+
+  Transfer start(
       boolean read,
       MemorySegment local,
       List<BufferDescriptor> remote,
       long offset,
-      Deadline deadline)
+      boolean holdsMessagesBack)
       throws IOException, InterruptedException {
     requireUsable(local, read);
     List<RemoteBuffer> buffers =
         remote.stream().map(d -> new RemoteBuffer(d.offset(), d.token(), d.length())).toList();
     var cursor = new DescriptorCursor(buffers, offset, local.byteSize());
     try (var _ = session.enterInterruptibly()) {
-      if (!session.engine.open()) {
-        throw session.failure();
-      }
+      var work = whileOpen(regions -> regions.begin(read, local, cursor));
+      var transfer = new Transfer(session, work, holdsMessagesBack);
       if (local.byteSize() == 0) {
-        return;
+        release(transfer);
+      } else {
+        unfinished.add(transfer);
+        session.advance();
       }
-      try {
-        complete(session.driver.regions().begin(read, local, cursor), read, deadline);
-      } catch (IOException e) {
-        awaitTeardownIfFailed();
-        throw e;
-      }
+      return transfer;
     }
   }
 
-  private void complete(Transfer transfer, boolean read, Deadline deadline)
-      throws IOException, InterruptedException {
-    String what = read ? "an RDMA Read" : "an RDMA Write";
+  /** Takes back a transfer that has not begun, and tells whether it could. */
+  boolean withdraw(Transfer transfer) {
+    if (!session.engine.transfers().withdraw(transfer.work)) {
+      return false;
+    }
+    unfinished.remove(transfer);
+    return release(transfer);
+  }
+
+  /** Tells whether a message would now overtake a Write that the program has started. */
+  boolean holdsMessagesBack() {
+    return session.engine.transfers().hasUnposted() && !unpostedWrites().isEmpty();
+  }
+
+  /** Returns what is true once a message would follow the Writes started so far. */
+  BooleanSupplier writesArePosted() {
+    List<Transfer> writes = unpostedWrites();
+    return () -> writes.stream().noneMatch(this::unposted);
+  }
+
+  /** Releases the memory of what has succeeded. A refusal fails the connection, and gives false. */
+  boolean releaseFinished() {
+    boolean all = true;
+    while (!unfinished.isEmpty() && unfinished.element().work.succeeded()) {
+      all &= release(unfinished.remove());
+    }
+    if (session.isOver()) {
+      unfinished.clear();
+    }
+    return all;
+  }
+
+  private List<Transfer> unpostedWrites() {
+    return unfinished.stream().filter(one -> one.holdsMessagesBack && unposted(one)).toList();
+  }
+
+  private boolean unposted(Transfer transfer) {
+    return transfer.work.isUnposted();
+  }
+
+  private boolean release(Transfer transfer) {
     try {
-      session.advance();
-      session.await(deadline, what, transfer::succeeded);
-    } catch (SocketTimeoutException | InterruptedException e) {
-      if (!transfer.succeeded() && !session.engine.transfers().withdraw(transfer)) {
-        // Posted work cannot be taken back: only teardown gets the device off this memory.
-        session.abort("the connection was ended to stop " + what + " that its caller gave up");
+      session.driver.regions().finish(transfer.work);
+    } catch (IOException _) {
+      // That has failed the connection, whose end tells the transfer's owner.
+      return false;
+    }
+    var moved = transfer.work;
+    if (moved.succeeded()) {
+      transfer.succeeded = true;
+      bytesRead += moved.isRead() ? moved.length() : 0;
+      bytesWritten += moved.isRead() ? 0 : moved.length();
+    }
+    return true;
+  }
+
+  private <T> T whileOpen(DeviceCall<T> call) throws IOException {
+    if (!session.engine.open()) {
+      throw session.failure();
+    }
+    try {
+      return call.on(session.driver.regions());
+    } catch (IOException e) {
+      // A region that would not close fails the connection, and is gone only with the link.
+      if (session.engine.endReason() != null) {
         session.awaitOver();
       }
       throw e;
-    } finally {
-      session.driver.regions().finish(transfer);
-    }
-    if (!transfer.succeeded()) {
-      throw session.failure();
     }
   }
 
-  /** A region that would not close fails the connection, and is gone only with the link. */
-  private void awaitTeardownIfFailed() {
-    if (session.engine.endReason() != null) {
+  private IOException afterTeardown(IOException cause) {
+    try (var _ = session.enter()) {
       session.awaitOver();
     }
+    return cause;
+  }
+
+  private static void requireRegistrable(MemorySegment memory, boolean stored) {
+    if (memory.byteSize() == 0) {
+      throw new IllegalArgumentException("the memory to register is empty");
+    }
+    requireUsable(memory, stored);
   }
 
   private static void requireUsable(MemorySegment memory, boolean stored) {

@@ -8,6 +8,7 @@ import java.util.List;
 public final class Registration implements AutoCloseable {
   private final Session session;
   private final Regions.Exposed exposed;
+  volatile boolean invalidated;
 
   Registration(Session session, Regions.Exposed exposed) {
     this.session = session;
@@ -21,6 +22,11 @@ public final class Registration implements AutoCloseable {
         .toList();
   }
 
+  /** Tells whether a message that the program has received invalidated one of the descriptors. */
+  public boolean isInvalidated() {
+    return invalidated;
+  }
+
   /**
    * Ends the peer's access. Does nothing the second time, or once the connection is over.
    *
@@ -28,13 +34,6 @@ public final class Registration implements AutoCloseable {
    */
   @Override
   public void close() throws IOException {
-    try (var _ = session.enter()) {
-      try {
-        session.driver.regions().withdraw(exposed);
-      } catch (IOException e) {
-        session.awaitOver();
-        throw e;
-      }
-    }
+    session.rdma.deregister(this, exposed);
   }
 }

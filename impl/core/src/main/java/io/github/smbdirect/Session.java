@@ -10,80 +10,94 @@ import io.github.smbdirect.internal.engine.EndReason;
 import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.PeerRule;
 import io.github.smbdirect.internal.engine.Role;
+import io.github.smbdirect.internal.support.Alarm;
 import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.support.Guard;
+import io.github.smbdirect.internal.support.Workers;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.concurrent.locks.Condition;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
- * Gives a driver its clock, its lock and its pump thread.
+ * Gives a driver its clock and its lock. It has no thread.
  *
- * <p>Whoever holds the lock owns the engine, so a caller posts its own work. Only the thread with
- * the {@link PollingTurn} polls and waits on the link, and only the pump tears down; that is why
- * the link is never closed under a waiter.
+ * <p>There is one rule of ownership: <b>whoever holds the lock serves the connection</b>. A caller
+ * posts its own work and takes the events that it finds. When the link is ready, the fabric's event
+ * loop serves it if the lock is free, and otherwise leaves that to the holder.
+ *
+ * <p>A loop must not block. So setting up, timers, teardown and a traced connection's events go to
+ * a worker. That starts only when the link was ready, so the link is never closed under a waiter.
  */
 final class Session {
-  /** A wait on the link may be deaf to interrupts, so a caller polls no longer than this. */
-  private static final long STINT_NANOS = Duration.ofMillis(10).toNanos();
+  /** Falling asleep and waking costs more than a short wait, in which the caller serves. */
+  private static final long SHORT_WAIT_NANOS = 100_000;
+
+  private static final long TRACE_DELAY_NANOS = Duration.ofMillis(10).toNanos();
+
+  /** Bounds the polls of one turn, so that a busy connection does not keep the thread. */
+  private static final int ROUNDS = 16;
 
   final Driver driver;
   final Engine engine;
+  final RdmaCalls rdma;
   final Device device;
   final InetSocketAddress localAddress;
   final InetSocketAddress remoteAddress;
 
   private final Link link;
+  private final TraceWriter trace;
   private final long origin = System.nanoTime();
-  private final ReentrantLock lock = new ReentrantLock(true);
-  private final Condition changed = lock.newCondition();
-  private final PollingTurn polling = new PollingTurn(lock.newCondition());
+  private final ReentrantLock lock = new ReentrantLock();
   private final Guard guard = this::leave;
-  private long waiterSleepsUntil;
+  private final Runnable ready = this::ready;
+  private final AtomicBoolean due = new AtomicBoolean();
+  private final Waiters waiters = new Waiters();
+  private final Alarm alarm;
+  private @Nullable Consumer<Session> negotiationOver;
+  private boolean lastWaitWasShort;
   private boolean over;
   private @Nullable Throwable crash;
-  private @Nullable Throwable callerCrash;
 
   Session(Role role, Link link, Settings settings, TraceWriter trace) throws IOException {
     this.link = link;
+    this.trace = trace;
     device = link.device();
     localAddress = link.localAddress();
     remoteAddress = link.remoteAddress();
     driver = new Driver(role, link, settings, trace);
     engine = driver.engine();
+    rdma = new RdmaCalls(this);
+    alarm = new Alarm(link::wake);
   }
 
   /**
-   * Connects or accepts. The pump tells {@code negotiationOver} once, without the lock, when
-   * negotiation has succeeded or the connection is destroyed.
+   * Connects or accepts. Tells {@code told} once, without the lock, when negotiation has succeeded
+   * or the connection is destroyed.
    */
-  void start(Consumer<Session> negotiationOver) {
-    try {
+  void start(Consumer<Session> told) {
+    try (var _ = enter()) {
+      negotiationOver = told;
       driver.start();
-      // Link.await may block in native code, which would pin the carrier of a virtual thread.
-      Thread.ofPlatform()
-          .daemon()
-          .name("smbdirect " + Endpoints.show(remoteAddress))
-          .start(() -> pump(negotiationOver));
     } catch (RuntimeException | Error e) {
-      crashed(e);
-      negotiationOver.accept(this);
+      crash = e;
     }
+    work();
   }
 
   /** Waits until an initiator's connection is of use, or else frees it and throws. */
   void awaitNegotiation() throws IOException, InterruptedException {
     try (var _ = enter()) {
       try {
-        await(new Deadline(Deadline.FOREVER), "connect", () -> engine.agreement() != null);
+        await(Deadline.FOREVER, "connect", () -> engine.agreement() != null);
       } catch (InterruptedException e) {
         abort("connecting was interrupted");
         awaitOver();
@@ -96,9 +110,8 @@ final class Session {
       // A listener may well have said all it had to say, and closed, by now.
       if (engine.agreement() == null || !(engine.receiver().hasMessage() || endedCleanly())) {
         IOException failure = failure();
-        IOException trace = driver.traceFailure();
-        if (trace != null) {
-          failure.addSuppressed(trace);
+        if (trace.failure() != null) {
+          failure.addSuppressed(trace.failure());
         }
         throw failure;
       }
@@ -122,113 +135,85 @@ final class Session {
   }
 
   Guard enterInterruptibly() throws InterruptedException {
-    lock.lockInterruptibly();
+    try {
+      lock.lockInterruptibly();
+    } catch (InterruptedException e) {
+      serveIfDue();
+      throw e;
+    }
     driver.at(now());
     return guard;
-  }
-
-  /** A caller may leave the link unwatched only if nothing and nobody is waiting for it. */
-  private void leave() {
-    try {
-      if (polling.vacant()
-          && (!engine.open()
-              || callerCrash != null
-              || engine.sender().hasUnsent()
-              || lock.hasWaiters(changed))) {
-        polling.recall();
-      }
-    } finally {
-      lock.unlock();
-    }
   }
 
   long now() {
     return System.nanoTime() - origin;
   }
 
-  /** Posts what the caller has made possible, and has the pump look up if its plans changed. */
+  /** Posts what the caller has made possible, and wakes the callers that can now go on. */
   void advance() {
     if (!over) {
-      long before = progress();
       engine.advance(now());
-      if (progress() != before) {
-        signal();
-      }
-      if (!engine.open() || engine.deadline() < waiterSleepsUntil) {
-        link.wake();
+      if (driver.hasPosted()) {
+        serve();
+      } else {
+        plan(!engine.open());
       }
     }
   }
 
   /** Waits until {@code done}, or else until the connection is over. */
-  void await(Deadline deadline, String what, BooleanSupplier done)
+  void await(Duration timeout, String what, BooleanSupplier done)
       throws SocketTimeoutException, InterruptedException {
-    if (!over && !done.getAsBoolean()) {
-      // Link.await may block in native code, which would pin the carrier of a virtual thread.
-      if (engine.open()
-          && callerCrash == null
-          && !Thread.currentThread().isVirtual()
-          && polling.take()) {
-        pollAsCaller(Math.min(STINT_NANOS, deadline.left()), done);
-      }
-      if (!done.getAsBoolean()) {
-        polling.recall();
-        deadline.await(changed, what, () -> over || done.getAsBoolean());
-      }
+    if (over || done.getAsBoolean()) {
+      return;
     }
-    driver.at(now());
+    long patience = Deadline.nanos(timeout);
+    long start = now();
+    long waited = 0;
+    do {
+      if (waited >= patience) {
+        throw Deadline.passed(what, patience);
+      }
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      if (lastWaitWasShort && waited < SHORT_WAIT_NANOS && engine.open()) {
+        serveBriefly();
+      } else {
+        sleep(done, patience - waited);
+      }
+      waited = now() - start;
+    } while (!over && !done.getAsBoolean());
+    lastWaitWasShort = waited < SHORT_WAIT_NANOS;
   }
 
-  /** Handles the link's events in the pump's place. Timers and teardown are left to the pump. */
-  private void pollAsCaller(long nanos, BooleanSupplier done) {
-    long until = now() + nanos;
-    try {
-      do {
-        long before = progress();
-        boolean busy = driver.serve();
-        if (progress() != before) {
-          signal();
-        }
-        if (!engine.open() || done.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-          return;
-        }
-        long wakeAt = Math.min(until, engine.deadline());
-        waiterSleepsUntil = busy ? 0 : wakeAt;
-        lock.unlock();
-        try {
-          if (!busy) {
-            sleepUntil(wakeAt);
-          }
-        } finally {
-          lock.lock();
-          driver.at(now());
-        }
-      } while (now() < Math.min(until, engine.deadline()));
-    } catch (RuntimeException | Error e) {
-      callerCrash = e;
-    } finally {
-      polling.release();
-    }
-  }
-
-  void signal() {
-    changed.signalAll();
+  /** Wakes the callers that can now go on. */
+  void wakeWaiters() {
+    waiters.wake(over);
   }
 
   /** Ends the connection without lingering. */
   void abort(String why) {
     engine.abandon(why);
     advance();
-    signal();
   }
 
   /** Waits out a teardown that has begun, which the reply time-out bounds. */
   void awaitOver() {
     advance();
-    polling.recall();
+    boolean interrupted = false;
     while (!over) {
-      changed.awaitUninterruptibly();
+      interrupted |= Thread.interrupted();
+      sleep(() -> false, Long.MAX_VALUE);
     }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Tells whether the link is gone, so that the device touches no memory. */
+  boolean isOver() {
+    return over;
   }
 
   /** Tells whether the peer closed between two messages. */
@@ -260,77 +245,161 @@ final class Session {
         : new ConnectException(text);
   }
 
-  private void pump(Consumer<Session> negotiationOver) {
-    boolean told = false;
-    try {
-      while (true) {
-        boolean busy;
-        boolean negotiated;
-        long wakeAt;
-        try (var _ = enter()) {
-          long before = progress();
-          busy = driver.turn();
-          over = engine.destroyed();
-          boolean served = progress() != before;
-          if (over || served) {
-            signal();
-          }
-          if (over) {
-            break;
-          }
-          if (served && told && engine.open() && !engine.sender().hasUnsent() && polling.offer()) {
-            if (callerCrash != null) {
-              crashed(callerCrash);
-              break;
-            }
-            busy = true;
-          }
-          negotiated = engine.agreement() != null;
-          wakeAt = engine.deadline();
-          waiterSleepsUntil = busy ? 0 : wakeAt;
+  private void serveBriefly() {
+    leave();
+    Thread.yield();
+    var _ = enter();
+    serve();
+  }
+
+  private void sleep(BooleanSupplier until, long nanos) {
+    long ticket = waiters.add(until);
+    leave();
+    waiters.sleep(ticket, nanos);
+    var _ = enter();
+    waiters.remove();
+  }
+
+  private void ready() {
+    due.set(true);
+    serveIfDue();
+  }
+
+  private void leave() {
+    lock.unlock();
+    serveIfDue();
+  }
+
+  /** A thread that holds the lock, or is about to, comes here when it leaves. */
+  private void serveIfDue() {
+    while (due.get() && !lock.hasQueuedThreads() && lock.tryLock()) {
+      try {
+        if (due.getAndSet(false)) {
+          driver.at(now());
+          serveOrHandOver();
         }
-        if (negotiated && !told) {
-          told = true;
-          negotiationOver.accept(this);
-        }
-        if (!busy) {
-          // A stray interrupt must not turn every later wait into a spin.
-          var _ = Thread.interrupted();
-          sleepUntil(wakeAt);
-        }
+      } catch (RuntimeException | Error e) {
+        crashed(e);
+      } finally {
+        lock.unlock();
       }
-    } catch (RuntimeException | Error e) {
-      crashed(e);
-    }
-    if (!told) {
-      negotiationOver.accept(this);
     }
   }
 
-  /** Changes whenever something happens that a caller may be waiting for. */
-  private long progress() {
-    return engine.receiver().delivered()
-        + engine.sender().progress()
-        + engine.transfers().succeeded()
-        + (engine.agreement() == null ? 0 : 1);
+  private void serveOrHandOver() {
+    if (engine.open()
+        && negotiationOver == null
+        && crash == null
+        && !trace.isOpen()
+        && now() < engine.deadline()) {
+      serve();
+      watch();
+    } else {
+      Workers.execute(this::work);
+    }
   }
 
-  private void sleepUntil(long wakeAt) {
+  /** Handles the link's events, but lets no timer expire and never closes the link. */
+  private void serve() {
+    if (over || crash != null) {
+      return;
+    }
     try {
-      link.await(Math.max(0, wakeAt - now()));
+      boolean busy = true;
+      for (int round = 0; busy && round < ROUNDS; round++) {
+        busy = driver.serve();
+      }
+      plan(busy || !engine.open());
+    } catch (RuntimeException | Error e) {
+      crash = e;
+      link.wake();
+    }
+  }
+
+  /** Does all that is due, which may block and may close the link. */
+  private void work() {
+    Consumer<Session> told = null;
+    try (var _ = enter()) {
+      try {
+        if (crash == null) {
+          turn();
+        } else {
+          crashed(crash);
+        }
+      } catch (RuntimeException | Error e) {
+        crashed(e);
+      }
+      if (over || engine.agreement() != null) {
+        told = negotiationOver;
+        negotiationOver = null;
+      }
+    }
+    if (told != null) {
+      told.accept(this);
+    }
+  }
+
+  private void turn() {
+    boolean busy = true;
+    for (int round = 0; busy && round < ROUNDS; round++) {
+      driver.at(now());
+      busy = driver.turn() || (driver.hasPosted() && !engine.destroyed());
+    }
+    if (engine.destroyed()) {
+      end();
+    } else {
+      plan(busy);
+      watch();
+    }
+  }
+
+  /** Tells the callers what has happened, and sees to it that what is left gets done. */
+  private void plan(boolean wakeNow) {
+    boolean released = rdma.releaseFinished();
+    wakeWaiters();
+    long nanos = engine.deadline() - now();
+    if (wakeNow || !released || nanos <= 0) {
+      link.wake();
+    } else {
+      alarm.within(trace.holdsLines() ? Math.min(nanos, TRACE_DELAY_NANOS) : nanos);
+    }
+  }
+
+  private void watch() {
+    if (!link.whenReady(ready)) {
+      Workers.execute(this::awaitLink);
+    }
+  }
+
+  private void awaitLink() {
+    try {
+      link.await(Long.MAX_VALUE);
     } catch (IOException e) {
       try (var _ = enter()) {
         engine.fabricBroke("waiting for events failed: " + e.getMessage());
       }
+    } catch (RuntimeException | Error e) {
+      try (var _ = enter()) {
+        crash = e;
+      }
     }
+    work();
   }
 
   private void crashed(Throwable cause) {
-    try (var _ = enter()) {
-      crash = cause;
-      over = true;
-      signal();
+    crash = cause;
+    try {
       driver.crash(cause);
+    } catch (RuntimeException | Error e) {
+      LoggerFactory.getLogger(Connection.class).warn("a connection could not be freed", e);
     }
+    end();
+  }
+
+  private void end() {
+    over = true;
+    alarm.cancel();
+    rdma.releaseFinished();
+    wakeWaiters();
   }
 }

@@ -111,6 +111,10 @@ class BrokenFabricTest extends SimFixture {
             new Class<?>[] {type},
             (_, method, arguments) -> {
               String call = type.getSimpleName() + "." + method.getName();
+              if (call.equals("Link.whenReady")) {
+                // Like a fabric from outside the project, which has only await.
+                return false;
+              }
               // A link's second close does nothing, and so does not fail.
               Exception failure =
                   call.equals("Link.close") ? failing.remove(call) : failing.get(call);

@@ -74,6 +74,62 @@ class ReadWriteTest extends SimFixture {
   }
 
   @Test
+  void aStartedTransferOutlivesATimeOutAndOneThatHasNotBegunIsDropped() throws Exception {
+    sim = new SimFabric(1, new Device("shallow", false, 64, 1, 1, 1, MIB, MIB, false));
+    connect(settings().replyTimeout(Duration.ofMillis(50)));
+    List<BufferDescriptor> remote = initiator.register(exposed, REMOTE_READ).descriptors();
+    initiator.send(noise(1, 1));
+    next(listener);
+    sim.inject(Fault.SILENT_CUT, 0);
+    Transfer begun = listener.startRead(local, remote, 0);
+    Transfer waiting = listener.startRead(local, remote, 0);
+
+    assertThatThrownBy(() -> begun.await(Duration.ofMillis(20)))
+        .isInstanceOf(SocketTimeoutException.class);
+    waiting.close();
+    assertThatIOException().isThrownBy(waiting::await).withMessageContaining("before it began");
+    assertThat(listener.isOpen()).isTrue();
+    assertThat(begun.isDone()).isFalse();
+    begun.close();
+    assertThat(begun.isDone()).isTrue();
+    assertThatIOException().isThrownBy(begun::await).withMessageContaining("gave up");
+  }
+
+  @Test
+  void pinnedMemoryNeedsNoRegistrationAcrossRegionsUntilItIsClosed() throws Exception {
+    sim = new SimFabric(1, new Device("small", false, 64, 1, 1, 1, 10_000, MIB, false));
+    connect(settings());
+    List<BufferDescriptor> remote = initiator.register(exposed, REMOTE_READ).descriptors();
+    PinnedMemory pinned = listener.pin(local.asSlice(100));
+    sim.inject(Fault.FAILING_REGISTRATION, 0);
+
+    Transfer read = listener.startRead(local.asSlice(9_000, 25_000), remote, 9_000);
+    pinned.close();
+    pinned.close();
+    read.await(patience());
+
+    assertThat(local.asSlice(9_000).mismatch(exposed.asSlice(9_000))).isEqualTo(25_000);
+    assertThat(local.mismatch(nativeNoise(2, 40_950))).isEqualTo(9_000);
+    assertThatIOException().isThrownBy(() -> listener.read(local.asSlice(100, 1), remote, 0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void onAnIwarpDeviceOnlyATrustedPeerLetsReadsUsePinnedMemory(boolean trusted) throws Exception {
+    sim = new SimFabric(1, new Device("adapter", true, 64, 1, 1, 1, MIB, MIB, false));
+    connect(settings());
+    List<BufferDescriptor> remote = initiator.register(exposed, REMOTE_READ).descriptors();
+    closeLater(trusted ? listener.pinTrustingPeer(local) : listener.pin(local));
+    sim.inject(Fault.FAILING_REGISTRATION, 0);
+
+    if (!trusted) {
+      assertThatIOException().isThrownBy(() -> listener.read(local, remote, 0));
+    }
+    listener.read(local, remote, 0);
+    assertThat(local.mismatch(exposed)).isEqualTo(-1);
+  }
+
+  @Test
   void aClosedRegistrationIsOutOfReach() throws Exception {
     connect(settings());
     Registration registration = initiator.register(exposed, REMOTE_WRITE);
@@ -120,7 +176,6 @@ class ReadWriteTest extends SimFixture {
     List<BufferDescriptor> remote = initiator.register(exposed, REMOTE_READ).descriptors();
     Arena confined = closeLater(Arena.ofConfined());
 
-    assertRefused(() -> listener.read(local, remote, 0), "40950 bytes is above");
     assertRefused(() -> listener.read(local.asSlice(0, 10), remote, 40_941), "not within");
     assertRefused(() -> listener.read(local.asReadOnly(), remote, 0), "read-only");
     assertRefused(() -> listener.write(MemorySegment.ofArray(new byte[1]), remote, 0), "heap");

@@ -72,6 +72,39 @@ public abstract class TransferContract extends ConnectionFixture {
     assertThat(sink.mismatch(source)).as("first difference").isEqualTo(-1);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"unpinned", "pinned", "trusting"})
+  protected void startedTransfersOverlapAndAreCutToTheLimit(String memory) throws Exception {
+    connect("started-" + memory, settings().maxReadWriteSize(10_000).build());
+    int part = 25_001;
+    int parts = 40;
+    MemorySegment source = nativeNoise(1, part * parts);
+    MemorySegment sink = nativeNoise(2, part * parts);
+    MemorySegment local = nativeNoise(3, part * parts + 7).asSlice(7);
+    List<BufferDescriptor> from = offer(source, 3, REMOTE_READ);
+    List<BufferDescriptor> to = offer(sink, 5, REMOTE_WRITE);
+    if (!memory.equals("unpinned")) {
+      closeLater(memory.equals("pinned") ? listener.pin(local) : listener.pinTrustingPeer(local));
+    }
+
+    List<Transfer> reads = new ArrayList<>();
+    for (long at = 0; at < local.byteSize(); at += part) {
+      reads.add(listener.startRead(local.asSlice(at, part), from, at));
+    }
+    reads.getLast().await(patience());
+    assertThat(reads).allMatch(Transfer::isDone);
+    for (long at = 0; at < local.byteSize(); at += part) {
+      listener.startWrite(local.asSlice(at, part), to, at);
+    }
+    // More Writes than the send queue takes, and nobody waits for them: the message must.
+    listener.send(noise(3, 1), patience());
+    next(initiator);
+
+    assertThat(sink.mismatch(source)).as("first difference").isEqualTo(-1);
+    listener.flush(patience());
+    assertThat(listener.counters().rdmaBytesWritten()).isEqualTo(sink.byteSize());
+  }
+
   @Test
   protected void sendInvalidatesWhereTheDeviceCan() throws Exception {
     connect("invalidate", settings().build());

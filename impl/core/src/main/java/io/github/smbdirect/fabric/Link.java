@@ -82,7 +82,30 @@ public interface Link extends AutoCloseable {
    */
   void await(long timeoutNanos) throws IOException;
 
-  /** Ends the current {@link #await}, or else the next one. Does nothing after {@link #close}. */
+  /**
+   * Waits as {@link #await} does, but without a thread of the owner's: it returns at once, and runs
+   * {@code ready} once, on a thread of the fabric, when that wait would end. {@code ready} must not
+   * block. A link need not offer this, but then each connection takes a thread.
+   *
+   * <p>From then on the link may hold back posted Sends, Reads and Writes until the next {@link
+   * #poll}. The owner polls until that returns 0, or else calls {@link #wake}.
+   *
+   * @return false if the link cannot do this
+   */
+  default boolean whenReady(Runnable ready) {
+    return false;
+  }
+
+  /**
+   * Tells whether the link's own code moves the bytes, and no device. Such a link hands over a
+   * receive before it fills another that has the same memory, so all may share one buffer. Its
+   * Reads need no {@link Access#REMOTE_WRITE}.
+   */
+  default boolean isSoftware() {
+    return false;
+  }
+
+  /** Ends the current wait, or else the next one. Does nothing after {@link #close}. */
   void wake();
 
   /** Tells the peer that the connection is over. Does nothing if there is no connection to end. */

@@ -10,6 +10,7 @@ import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.LinkFailure;
 import io.github.smbdirect.fabric.Region;
 import io.github.smbdirect.internal.support.Guard;
+import io.github.smbdirect.internal.support.Workers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -50,6 +51,7 @@ final class SimLink implements Link {
   private @Nullable SimLink peer;
   private @Nullable Cable cable;
   private boolean woken;
+  private @Nullable Runnable ready;
 
   SimLink(Network network, InetSocketAddress local, InetSocketAddress remote) {
     this.network = network;
@@ -196,7 +198,7 @@ final class SimLink implements Link {
   public void await(long timeoutNanos) {
     try (var _ = enterOpen()) {
       long nanos = timeoutNanos;
-      while (!woken && !hasEvent() && !(cable != null && cable.busy()) && nanos > 0) {
+      while (!isReady() && nanos > 0) {
         nanos = changed.awaitNanos(nanos);
       }
       woken = false;
@@ -206,10 +208,19 @@ final class SimLink implements Link {
   }
 
   @Override
+  public boolean whenReady(Runnable then) {
+    try (var _ = enterOpen()) {
+      ready = then;
+      signal();
+      return true;
+    }
+  }
+
+  @Override
   public void wake() {
     try (var _ = network.enter()) {
       woken = true;
-      changed.signalAll();
+      signal();
     }
   }
 
@@ -235,6 +246,7 @@ final class SimLink implements Link {
   @Override
   public void close() {
     try (var _ = network.enter()) {
+      ready = null;
       hangUp();
       breakQueues();
       memory.clear();
@@ -259,7 +271,7 @@ final class SimLink implements Link {
         hangUp();
         requireNonNull(peer).breakQueues();
       }
-      changed.signalAll();
+      signal();
     }
   }
 
@@ -276,7 +288,21 @@ final class SimLink implements Link {
       hangUp();
       other.breakQueues();
     }
-    other.changed.signalAll();
+    other.signal();
+  }
+
+  private void signal() {
+    changed.signalAll();
+    Runnable then = ready;
+    if (then != null && isReady()) {
+      ready = null;
+      woken = false;
+      Workers.execute(then);
+    }
+  }
+
+  private boolean isReady() {
+    return woken || hasEvent() || (cable != null && cable.busy());
   }
 
   private boolean hasEvent() {
@@ -325,7 +351,7 @@ final class SimLink implements Link {
   private void breakQueues() {
     if (queues != null) {
       queues.breakDown();
-      changed.signalAll();
+      signal();
     }
   }
 
@@ -338,7 +364,7 @@ final class SimLink implements Link {
   private void report(State next, Consumer<LinkEvents> event) {
     state = next;
     connectionEvents.add(event);
-    changed.signalAll();
+    signal();
   }
 
   /** Applies this end's Read depths, and returns the handshake as the peer will see it. */

@@ -53,7 +53,11 @@ final class ReplayedEnd {
       var remote = Collections.nCopies(pieces, new RemoteBuffer(0, 1, DESCRIPTOR_LENGTH));
       boolean read = transfer.at("read").show().equals("TRUE");
       var cursor = new DescriptorCursor(remote, 0, length);
-      engine.transfers().queue(new Transfer(read, List.of(new NoMemory(0, 1)), length, cursor));
+      engine
+          .transfers()
+          .queue(
+              new Transfer(
+                  read, new Transfer.Local(List.of(new NoMemory(0, 1)), length, 0), cursor));
     }
   }
 
@@ -142,9 +146,7 @@ final class ReplayedEnd {
       case "Register" -> engine.registered(integer(step, "length"));
       case "Deregister" -> engine.deregistered();
       case "Consume" ->
-          engine
-              .receiver()
-              .consume(MemorySegment.ofArray(new byte[engine.receiver().nextLength()]));
+          engine.receiver().consume(ByteBuffer.allocate(engine.receiver().nextLength()));
       case "Fail" -> {
         boolean rejected = step.at("cause").show().equals("rejected");
         engine.fail(

@@ -6,29 +6,38 @@ import io.github.smbdirect.fabric.Region;
 import io.github.smbdirect.internal.support.NativeMemory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
-/**
- * Registered buffers of one size, in as few regions as the device allows. They die with the link.
- */
+/** Registered buffers of one size, made when they are asked for. They die with the link. */
 final class BufferPool {
-  private final int size;
-  private final int perRegion;
-  private final MemorySegment[] buffers;
-  private final Region[] regions;
+  private record Slot(MemorySegment buffer, Region region, long offset) {}
 
-  BufferPool(Link link, NativeMemory owner, int count, int size, Set<Access> access)
-      throws IOException {
+  private final Link link;
+  private final NativeMemory owner;
+  private final int count;
+  private final int size;
+  private final Set<Access> access;
+  private final List<Slot> slots = new ArrayList<>();
+
+  BufferPool(Link link, NativeMemory owner, int count, int size, Set<Access> access) {
+    this.link = link;
+    this.owner = owner;
+    this.count = count;
     this.size = size;
-    perRegion = (int) Math.min(count, link.device().maxRegionSize() / size);
-    buffers = new MemorySegment[count];
-    regions = new Region[Math.ceilDiv(count, perRegion)];
-    for (int first = 0; first < count; first += perRegion) {
-      int slots = Math.min(perRegion, count - first);
-      MemorySegment memory = allocate(owner, (long) slots * size);
-      regions[first / perRegion] = link.register(memory, access);
-      for (int slot = first; slot < first + slots; slot++) {
-        buffers[slot] = memory.asSlice(offset(slot), size);
+    this.access = access;
+  }
+
+  /** Makes sure of the first {@code wanted} buffers, in few regions. */
+  void provide(int wanted) throws IOException {
+    while (slots.size() < wanted) {
+      int goal = Math.clamp(4L * slots.size(), wanted, count);
+      long more = Math.min(goal - slots.size(), link.device().maxRegionSize() / size);
+      MemorySegment memory = allocate(owner, more * size);
+      Region region = link.register(memory, access);
+      for (long offset = 0; offset < memory.byteSize(); offset += size) {
+        slots.add(new Slot(memory.asSlice(offset, size), region, offset));
       }
     }
   }
@@ -38,15 +47,15 @@ final class BufferPool {
   }
 
   MemorySegment buffer(int slot) {
-    return buffers[slot];
+    return slots.get(slot).buffer();
   }
 
   Region region(int slot) {
-    return regions[slot / perRegion];
+    return slots.get(slot).region();
   }
 
   long offset(int slot) {
-    return (long) (slot % perRegion) * size;
+    return slots.get(slot).offset();
   }
 
   private static MemorySegment allocate(NativeMemory owner, long bytes) throws IOException {

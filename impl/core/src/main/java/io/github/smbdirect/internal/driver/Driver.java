@@ -107,12 +107,16 @@ public final class Driver {
 
   /** Like {@link #turn}, but lets no timer expire and never closes the link. */
   public boolean serve() {
-    if (poll() > 0) {
-      engine.advance(now);
-      return true;
+    if (poll() == 0) {
+      return false;
     }
-    trace.flush();
-    return false;
+    engine.advance(now);
+    return true;
+  }
+
+  /** Tells whether work has been posted since the last poll, which the link may be holding. */
+  public boolean hasPosted() {
+    return commands.posted;
   }
 
   /** Frees everything after an unexpected exception. The trace stays cut. */
@@ -129,6 +133,7 @@ public final class Driver {
   }
 
   private int poll() {
+    commands.posted = false;
     try {
       return link.poll(events);
     } catch (IOException e) {

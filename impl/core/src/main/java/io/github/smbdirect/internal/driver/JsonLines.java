@@ -1,7 +1,5 @@
 package io.github.smbdirect.internal.driver;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -57,11 +55,18 @@ final class JsonLines {
 
   void number(long value) {
     room(LONGEST_NUMBER);
-    if (value >= 0 && value <= 9) {
-      buffer[size++] = (byte) ('0' + value);
-    } else {
-      size = NumberOutput.outputLong(value, buffer, size);
+    if (value < 0) {
+      buffer[size++] = '-';
     }
+    int digits = 1;
+    for (long rest = value / 10; rest != 0; rest /= 10) {
+      digits++;
+    }
+    long rest = value;
+    for (int at = size + digits - 1; at >= size; at--, rest /= 10) {
+      buffer[at] = (byte) ('0' + Math.abs(rest % 10));
+    }
+    size += digits;
   }
 
   void flag(boolean value) {
@@ -94,13 +99,24 @@ final class JsonLines {
     }
     byte[] bytes = cachedBytes[place];
     if (bytes == null || !word.equals(cachedWords[place])) {
-      bytes =
-          ('"' + new String(JsonStringEncoder.getInstance().quoteAsString(word)) + '"')
-              .getBytes(StandardCharsets.UTF_8);
+      bytes = quote(word).getBytes(StandardCharsets.UTF_8);
       cachedWords[place] = word;
       cachedBytes[place] = bytes;
     }
     return bytes;
+  }
+
+  private static String quote(String word) {
+    var quoted = new StringBuilder("\"");
+    for (int i = 0; i < word.length(); i++) {
+      char c = word.charAt(i);
+      if (c < ' ') {
+        quoted.append("\\u%04X".formatted((int) c));
+      } else {
+        quoted.append(c == '"' || c == '\\' ? "\\" : "").append(c);
+      }
+    }
+    return quoted.append('"').toString();
   }
 
   private void put(byte[] bytes) {

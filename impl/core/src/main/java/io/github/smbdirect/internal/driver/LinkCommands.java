@@ -32,9 +32,11 @@ final class LinkCommands implements Commands {
   private final Role role;
   private final Link link;
   private final @Nullable Handshake handshake;
+  private final boolean software;
   private final NativeMemory memory = new NativeMemory();
   private @Nullable Buffers negotiate;
   private @Nullable Buffers data;
+  boolean posted;
   private boolean hasQueues;
   private boolean disconnected;
   private boolean destroyed;
@@ -44,6 +46,7 @@ final class LinkCommands implements Commands {
     this.role = role;
     this.link = link;
     this.handshake = handshake;
+    software = link.isSoftware();
   }
 
   static void dispatch(
@@ -101,19 +104,25 @@ final class LinkCommands implements Commands {
   }
 
   @Override
-  public MemorySegment sendBuffer(int slot) {
-    return holding(slot).sends().buffer(index(slot));
+  public MemorySegment sendBuffer(int slot) throws Refused {
+    BufferPool pool = holding(slot).sends();
+    try {
+      pool.provide(index(slot) + 1);
+    } catch (IOException e) {
+      throw new Refused("registering the buffers", e);
+    }
+    return pool.buffer(index(slot));
   }
 
   @Override
   public MemorySegment receiveBuffer(int slot) {
-    return holding(slot).receives().buffer(index(slot));
+    return holding(slot).receives().buffer(receiveIndex(slot));
   }
 
   @Override
   public void postReceive(int slot) throws Refused {
     BufferPool pool = holding(slot).receives();
-    int index = index(slot);
+    int index = receiveIndex(slot);
     try {
       link.postReceive(id(RECEIVE, slot), pool.region(index), pool.offset(index), pool.size());
     } catch (IOException e) {
@@ -125,6 +134,7 @@ final class LinkCommands implements Commands {
   public void postSend(int slot, int length, long invalidateToken) throws Refused {
     BufferPool pool = holding(slot).sends();
     int index = index(slot);
+    posted = true;
     try {
       link.postSend(
           id(SEND, slot), pool.region(index), pool.offset(index), length, invalidateToken);
@@ -136,6 +146,7 @@ final class LinkCommands implements Commands {
   @Override
   public void postRdma(boolean read, Region local, long offset, int length, long address, int token)
       throws Refused {
+    posted = true;
     try {
       if (read) {
         link.postRead(id(READ, 0), local, offset, length, address, token);
@@ -199,9 +210,19 @@ final class LinkCommands implements Commands {
 
   private Buffers buffers(int sends, int sendSize, int receives, int receiveSize)
       throws IOException {
-    return new Buffers(
-        new BufferPool(link, memory, sends, sendSize, Set.of()),
-        new BufferPool(link, memory, receives, receiveSize, WRITABLE));
+    var buffers =
+        new Buffers(
+            new BufferPool(link, memory, sends, sendSize, Set.of()),
+            new BufferPool(link, memory, receives, receiveSize, WRITABLE));
+    // A device may refuse memory, which is better learnt now than in mid-message.
+    buffers.sends().provide(software ? 1 : sends);
+    buffers.receives().provide(software ? 1 : receives);
+    return buffers;
+  }
+
+  /** The engine copies an arrival out as soon as it is told of it. */
+  private int receiveIndex(int slot) {
+    return software ? 0 : index(slot);
   }
 
   private Buffers holding(int slot) {

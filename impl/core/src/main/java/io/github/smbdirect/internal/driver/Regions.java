@@ -3,7 +3,6 @@ package io.github.smbdirect.internal.driver;
 import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.Region;
-import io.github.smbdirect.internal.engine.Agreement;
 import io.github.smbdirect.internal.engine.EndReason;
 import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.Transfer;
@@ -29,10 +28,34 @@ public final class Regions {
   /** Memory that the peer can reach. */
   public record Exposed(List<Region> regions, List<RemoteBuffer> descriptors) {}
 
+  /** Memory that is registered for this end's own transfers, for as long as it has users. */
+  public static final class Pinned {
+    private final MemorySegment memory;
+    private final List<Region> regions;
+    private final boolean takesReads;
+    private int users;
+
+    private Pinned(MemorySegment memory, List<Region> regions, boolean takesReads) {
+      this.memory = memory;
+      this.regions = regions;
+      this.takesReads = takesReads;
+    }
+
+    private boolean serves(boolean read, MemorySegment part) {
+      long start = part.address() - memory.address();
+      return (takesReads || !read)
+          && memory.scope().isAlive()
+          && start >= 0
+          && start <= memory.byteSize() - part.byteSize();
+    }
+  }
+
   private final Link link;
   private final Engine engine;
   private final long regionSize;
   private final Set<Access> sinkRights;
+  private final List<Pinned> pins = new ArrayList<>();
+  private final IdentityHashMap<Transfer, Pinned> inUse = new IdentityHashMap<>();
 
   /** Also keeps the garbage collector from freeing memory that the device can reach. */
   private final IdentityHashMap<Region, MemorySegment> open = new IdentityHashMap<>();
@@ -43,7 +66,7 @@ public final class Regions {
     regionSize = Math.min(LARGEST_REGION, link.device().maxRegionSize());
     // On iWARP a Read's response arrives like an RDMA Write, and adapters check it like one.
     sinkRights =
-        link.device().iwarp()
+        link.device().iwarp() && !link.isSoftware()
             ? Set.of(Access.LOCAL_WRITE, Access.REMOTE_WRITE)
             : Set.of(Access.LOCAL_WRITE);
   }
@@ -69,27 +92,49 @@ public final class Regions {
     }
   }
 
-  /** Queues a Read into, or a Write from, {@code local}, which is not empty. */
+  /** Registers {@code memory} for later transfers. It gives the peer no right unless trusted. */
+  public Pinned pin(MemorySegment memory, boolean peerIsTrusted) throws IOException {
+    boolean safe = peerIsTrusted || !sinkRights.contains(Access.REMOTE_WRITE);
+    Pinned pinned = registerOwn(memory, safe && !memory.isReadOnly());
+    pinned.users++;
+    pins.add(pinned);
+    return pinned;
+  }
+
+  /** Does nothing the second time. */
+  public void unpin(Pinned pinned) throws IOException {
+    if (pins.remove(pinned)) {
+      release(pinned);
+    }
+  }
+
+  /** Queues a Read into, or a Write from, {@code local}. An empty one has succeeded already. */
   public Transfer begin(boolean read, MemorySegment local, DescriptorCursor remote)
       throws IOException {
-    Agreement sizes = Objects.requireNonNull(engine.agreement());
-    if (local.byteSize() > sizes.maxReadWriteSize()) {
-      throw new IllegalArgumentException(
-          "a transfer of %d bytes is above the negotiated MaxReadWriteSize of %d"
-              .formatted(local.byteSize(), sizes.maxReadWriteSize()));
-    }
-    if (read && engine.transfers().readDepth() == 0) {
+    if (read && local.byteSize() > 0 && engine.transfers().readDepth() == 0) {
       throw new IOException("this connection agreed on an RDMA Read depth of 0");
     }
-    List<Region> regions = register(local, read ? sinkRights : Set.of());
-    var transfer = new Transfer(read, regions, regionSize, remote);
-    engine.transfers().queue(transfer);
+    Pinned pinned = pins.stream().filter(pin -> pin.serves(read, local)).findFirst().orElse(null);
+    if (pinned == null) {
+      pinned = registerOwn(local, read);
+    }
+    pinned.users++;
+    long start = local.address() - pinned.memory.address();
+    var transfer =
+        new Transfer(read, new Transfer.Local(pinned.regions, regionSize, start), remote);
+    if (transfer.isUnposted()) {
+      engine.transfers().queue(transfer);
+    }
+    inUse.put(transfer, pinned);
     return transfer;
   }
 
   /** Releases the memory of a transfer that succeeded, was withdrawn, or died with the link. */
   public void finish(Transfer transfer) throws IOException {
-    closeAll(transfer.local());
+    Pinned pinned = inUse.remove(transfer);
+    if (pinned != null) {
+      release(pinned);
+    }
   }
 
   /** For a link that would not close. */
@@ -99,6 +144,18 @@ public final class Regions {
 
   void forget() {
     open.clear();
+    pins.clear();
+    inUse.clear();
+  }
+
+  private Pinned registerOwn(MemorySegment memory, boolean forReads) throws IOException {
+    return new Pinned(memory, register(memory, forReads ? sinkRights : Set.of()), forReads);
+  }
+
+  private void release(Pinned pinned) throws IOException {
+    if (--pinned.users == 0) {
+      closeAll(pinned.regions);
+    }
   }
 
   private List<Region> register(MemorySegment memory, Set<Access> access) throws IOException {

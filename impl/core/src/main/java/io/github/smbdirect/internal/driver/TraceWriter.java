@@ -49,6 +49,16 @@ public final class TraceWriter implements StepSink {
     return failure;
   }
 
+  /** Tells whether steps are being written. */
+  public boolean isOpen() {
+    return json != null;
+  }
+
+  /** Tells whether some lines have not reached the stream. */
+  public boolean holdsLines() {
+    return json != null && json.size() > 0 && !held;
+  }
+
   @Override
   public StepSink begin(String step) {
     if (json == null) {

@@ -28,7 +28,7 @@ public interface Commands {
   /** Provides the buffers for Data Transfers, in slots from 0. */
   void createBuffers(int sends, int sendSize, int receives, int receiveSize) throws Refused;
 
-  MemorySegment sendBuffer(int slot);
+  MemorySegment sendBuffer(int slot) throws Refused;
 
   MemorySegment receiveBuffer(int slot);
 

@@ -212,7 +212,7 @@ public final class Engine {
       }
       if (lifecycle.status() == Status.CONNECTED && !finishing()) {
         sender.advance(requireNonNull(agreement()), now);
-        transfers.advance();
+        transfers.advance(requireNonNull(agreement()));
       }
     } catch (Refused refusal) {
       lifecycle.refused(refusal);

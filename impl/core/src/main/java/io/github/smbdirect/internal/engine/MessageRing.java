@@ -56,12 +56,16 @@ final class MessageRing {
     grown(length);
   }
 
-  void append(ByteBuffer from) {
-    int length = from.remaining();
+  void append(ByteBuffer from, int offset, int length) {
     int at = extend(length);
     int first = Math.min(length, bytes.length - at);
-    from.get(bytes, at, first).get(bytes, 0, length - first);
+    from.get(offset, bytes, at, first).get(offset + first, bytes, 0, length - first);
     grown(length);
+  }
+
+  void dropUnfinished() {
+    used -= unfinished;
+    unfinished = 0;
   }
 
   /** Makes what was appended, at least one call's worth, a whole message. */
@@ -92,6 +96,14 @@ final class MessageRing {
     MemorySegment.copy(bytes, head, to, JAVA_BYTE, offset, first);
     MemorySegment.copy(bytes, 0, to, JAVA_BYTE, offset + first, length - first);
     skip(length);
+  }
+
+  /** Copies the next message, which is not opened, to the position of {@code to}. */
+  void copyNext(ByteBuffer to) {
+    int length = nextLength();
+    int at = index(OVERHEAD);
+    int first = Math.min(length, bytes.length - at);
+    to.put(bytes, at, first).put(bytes, 0, length - first);
   }
 
   void skip(int length) {

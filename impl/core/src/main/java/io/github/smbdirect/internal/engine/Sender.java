@@ -50,9 +50,27 @@ public final class Sender {
 
   /** Copies a message, which is not empty and within the peer's limit, into the outbox. */
   public void queue(ByteBuffer message, long invalidateToken) {
-    outbox.append(message);
+    append(message, message.position(), message.remaining());
+    endMessage(invalidateToken);
+    message.position(message.limit());
+  }
+
+  /** Adds a piece to a message, which {@link #endMessage} or {@link #dropPieces} ends. */
+  public void append(ByteBuffer piece, int offset, int length) {
+    outbox.append(piece, offset, length);
+  }
+
+  public void append(MemorySegment piece, long offset, int length) {
+    outbox.append(piece, offset, length);
+  }
+
+  public void endMessage(long invalidateToken) {
     outbox.finish(invalidateToken);
     queued++;
+  }
+
+  public void dropPieces() {
+    outbox.dropUnfinished();
   }
 
   /** Tells whether some byte of the outbox has not been posted. */
@@ -77,6 +95,8 @@ public final class Sender {
 
   /** Sends all that credits, the budget and pacing allow. */
   void advance(Agreement sizes, long now) throws Refused {
+    // A quiet connection thus uses few buffers, and the driver need not make the others.
+    nextSlot = counters.sends == 0 ? 0 : nextSlot;
     while (true) {
       if (unsent == 0 && outbox.hasMessage()) {
         submit();

@@ -8,24 +8,33 @@ import java.util.List;
 public final class Transfer {
   final boolean read;
   final DescriptorCursor remote;
+  final Local local;
   final long length;
-  final long regionSize;
   int chunksUnderWay;
   boolean failed;
+  boolean withdrawn;
 
-  private final List<Region> local;
+  /** Begins {@code start} bytes into regions of which all but the last have {@code regionSize}. */
+  public record Local(List<Region> regions, long regionSize, long start) {}
 
-  /** The regions of {@code local} cover the local buffer, {@code regionSize} bytes at a time. */
-  public Transfer(boolean read, List<Region> local, long regionSize, DescriptorCursor remote) {
+  public Transfer(boolean read, Local local, DescriptorCursor remote) {
     this.read = read;
-    this.local = List.copyOf(local);
-    this.regionSize = regionSize;
+    this.local = local;
     this.remote = remote;
     length = remote.remaining();
   }
 
-  public List<Region> local() {
-    return local;
+  public boolean isRead() {
+    return read;
+  }
+
+  public long length() {
+    return length;
+  }
+
+  /** Tells whether some of it is still to be posted. */
+  public boolean isUnposted() {
+    return remote.remaining() > 0 && !withdrawn;
   }
 
   /** Tells whether every byte has been moved. */

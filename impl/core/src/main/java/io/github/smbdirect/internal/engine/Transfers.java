@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Posts RDMA transfers in order, a chunk at a time as the send queue and the Read depth allow
- * (ReadWrite.tla). No transfer needs more than one place, however many descriptors it has.
+ * (ReadWrite.tla). No transfer needs more than one place, however many descriptors it has. One
+ * above MaxReadWriteSize is started several times, a part at a time.
  */
 public final class Transfers {
   private final Policy policy;
@@ -19,6 +20,7 @@ public final class Transfers {
   private final Queue<Transfer> chunkOwners = new ArrayDeque<>();
   private @Nullable Transfer posting;
   private int readDepth = Integer.MAX_VALUE;
+  private long leftOfPart;
   private long succeeded;
 
   Transfers(Context context) {
@@ -33,14 +35,19 @@ public final class Transfers {
     return readDepth;
   }
 
-  /** Queues a transfer, which is not empty and within MaxReadWriteSize. */
+  /** Queues a transfer, which is not empty. */
   public void queue(Transfer transfer) {
     waiting.add(transfer);
   }
 
   /** Takes back a transfer. Returns false if it has begun: then only teardown can stop it. */
   public boolean withdraw(Transfer transfer) {
-    return waiting.remove(transfer);
+    transfer.withdrawn |= waiting.remove(transfer);
+    return transfer.withdrawn;
+  }
+
+  public boolean hasUnposted() {
+    return posting != null || !waiting.isEmpty();
   }
 
   /** Returns how many transfers have ever succeeded. */
@@ -52,7 +59,7 @@ public final class Transfers {
     readDepth = Math.min(readDepth, limit);
   }
 
-  void advance() throws Refused {
+  void advance(Agreement sizes) throws Refused {
     while (true) {
       Transfer next = posting != null ? posting : waiting.peek();
       if (next == null
@@ -62,7 +69,10 @@ public final class Transfers {
       }
       if (posting == null) {
         posting = waiting.remove();
-        journal.startTransfer(next.read, next.length);
+      }
+      if (leftOfPart == 0) {
+        leftOfPart = Math.min(next.remote.remaining(), sizes.maxReadWriteSize());
+        journal.startTransfer(next.read, leftOfPart);
       }
       postChunk(next);
       if (next.remote.remaining() == 0) {
@@ -87,13 +97,14 @@ public final class Transfers {
 
   private void postChunk(Transfer transfer) throws Refused {
     DescriptorCursor remote = transfer.remote;
-    long position = transfer.length - remote.remaining();
-    long offset = position % transfer.regionSize;
-    long fits = Math.min(remote.contiguous(), transfer.regionSize - offset);
-    int length = (int) Math.min(fits, policy.maxChunkSize());
+    Transfer.Local local = transfer.local;
+    long position = local.start() + transfer.length - remote.remaining();
+    long offset = position % local.regionSize();
+    long fits = Math.min(remote.contiguous(), local.regionSize() - offset);
+    int length = (int) Math.min(Math.min(fits, leftOfPart), policy.maxChunkSize());
     commands.postRdma(
         transfer.read,
-        transfer.local().get((int) (position / transfer.regionSize)),
+        local.regions().get((int) (position / local.regionSize())),
         offset,
         length,
         remote.address(),
@@ -107,5 +118,6 @@ public final class Transfers {
     transfer.chunksUnderWay++;
     journal.rdma(transfer.read, remote, length);
     remote.advance(length);
+    leftOfPart -= length;
   }
 }

@@ -123,7 +123,7 @@ final class SimulatedProgram {
     }
     long token = engine.receiver().nextToken();
     byte[] payload = new byte[engine.receiver().nextLength()];
-    engine.receiver().consume(MemorySegment.ofArray(payload));
+    engine.receiver().consume(ByteBuffer.wrap(payload));
     received++;
     bytesReceived += payload.length;
     Sent sent = expected.poll();

@@ -20,7 +20,7 @@ public final class JoinedEngines {
   private final End initiator = new End(Role.INITIATOR);
   private final End listener = new End(Role.LISTENER);
   private final ByteBuffer message = ByteBuffer.allocate(3000);
-  private final MemorySegment received = MemorySegment.ofArray(new byte[3000]);
+  private final ByteBuffer received = ByteBuffer.allocate(3000);
 
   /** Carries one message of three fragments, and returns how many have been carried. */
   public long carry() {
@@ -28,7 +28,7 @@ public final class JoinedEngines {
     while (!listener.engine.receiver().hasMessage()) {
       assertMoves(initiator.sendTo(listener) + listener.sendTo(initiator));
     }
-    listener.engine.receiver().consume(received);
+    listener.engine.receiver().consume(received.clear());
     return listener.engine.receiver().delivered();
   }
 
@@ -38,14 +38,15 @@ public final class JoinedEngines {
     }
   }
 
-  /** An engine on a fabric that allocates nothing itself. Slots are used in turn, from -1. */
+  /** An engine on a fabric that allocates nothing itself. Receives are used in turn, from -1. */
   private static final class End implements Commands {
     private final MemorySegment[] sends = buffers();
     private final MemorySegment[] receives = buffers();
     private final int[] lengths = new int[SLOTS + 1];
     private final Engine engine;
+    private final int[] posted = new int[SLOTS + 1];
     private int pending;
-    private int nextSend = NEGOTIATE_SLOT;
+    private int nextReceive = NEGOTIATE_SLOT;
 
     End(Role role) {
       engine = new Engine(role, POLICY, this, StepSink.NONE);
@@ -56,11 +57,12 @@ public final class JoinedEngines {
     int sendTo(End peer) {
       engine.advance(0);
       int moved = pending;
-      for (; pending > 0; pending--, nextSend = (nextSend + 1) % SLOTS) {
-        peer.receiveBuffer(nextSend).copyFrom(sendBuffer(nextSend));
-        peer.engine.completions().receive(nextSend, SUCCESS, lengths[nextSend + 1], NO_TOKEN, 0);
-        engine.completions().send(nextSend, SUCCESS, 0);
+      for (int i = 0; i < moved; i++, nextReceive = (nextReceive + 1) % SLOTS) {
+        peer.receiveBuffer(nextReceive).copyFrom(sendBuffer(posted[i]));
+        peer.engine.completions().receive(nextReceive, SUCCESS, lengths[i], NO_TOKEN, 0);
+        engine.completions().send(posted[i], SUCCESS, 0);
       }
+      pending = 0;
       return moved;
     }
 
@@ -82,8 +84,8 @@ public final class JoinedEngines {
 
     @Override
     public void postSend(int slot, int length, long invalidateToken) {
-      lengths[slot + 1] = length;
-      pending++;
+      posted[pending] = slot;
+      lengths[pending++] = length;
     }
 
     @Override

@@ -27,7 +27,7 @@ class MessageRingTest {
       boolean fits = ring.used() + payload.length + MessageRing.OVERHEAD <= LARGEST;
       int cut = random.nextInt(payload.length);
       if (fits) {
-        ring.append(ByteBuffer.wrap(payload, 0, cut));
+        ring.append(ByteBuffer.wrap(payload), 0, cut);
       }
       while (!model.isEmpty() && random.nextBoolean()) {
         assertNext(ring, model.remove(), random);
@@ -48,7 +48,7 @@ class MessageRingTest {
   @Test
   void givesUpAnUnusuallyLargeArrayOnceEmpty() {
     var ring = new MessageRing(3000, 3000);
-    ring.append(ByteBuffer.allocate(50_000));
+    ring.append(ByteBuffer.allocate(50_000), 0, 50_000);
     ring.finish(0);
     assertThat(ring.capacity()).isEqualTo(50_000 + MessageRing.OVERHEAD);
 

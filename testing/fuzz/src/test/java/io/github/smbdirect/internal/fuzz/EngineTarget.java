@@ -131,7 +131,7 @@ final class EngineTarget implements Target {
       quiet = (peer.link.poll(peer) > 0) | driver.turn() ? 0 : quiet + 1;
       while (engine.receiver().hasMessage()) {
         byte[] message = new byte[engine.receiver().nextLength()];
-        engine.receiver().consume(MemorySegment.ofArray(message));
+        engine.receiver().consume(ByteBuffer.wrap(message));
         delivered.add(ByteBuffer.wrap(message));
         if (engine.open()) {
           engine.sender().queue(ByteBuffer.wrap(message), Link.NO_TOKEN);

@@ -240,7 +240,7 @@ final class UnrulyRun {
 
   private void read() {
     if (engine.receiver().hasMessage() && dice.oneIn(oddsOfReading)) {
-      engine.receiver().consume(MemorySegment.ofArray(new byte[engine.receiver().nextLength()]));
+      engine.receiver().consume(ByteBuffer.allocate(engine.receiver().nextLength()));
     }
   }
 
@@ -252,7 +252,7 @@ final class UnrulyRun {
     if (dice.oneIn(4) && length <= engine.agreement().maxReadWriteSize()) {
       var remote = new DescriptorCursor(List.of(new RemoteBuffer(0, 1, 1000)), 3, length);
       List<Region> local = Collections.nCopies(4, new NoMemory(0, 1));
-      transfers.add(new Transfer(dice.oneIn(2), local, REGION_SIZE, remote));
+      transfers.add(new Transfer(dice.oneIn(2), new Transfer.Local(local, REGION_SIZE, 0), remote));
       monitor.call("transfer", 0);
       engine.transfers().queue(transfers.getLast());
     } else if (dice.oneIn(8) && !transfers.isEmpty()) {

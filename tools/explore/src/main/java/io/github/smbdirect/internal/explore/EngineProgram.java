@@ -166,7 +166,7 @@ final class EngineProgram implements UpperLayer {
     if (reads) {
       long token = engine.receiver().nextToken();
       byte[] payload = new byte[engine.receiver().nextLength()];
-      engine.receiver().consume(MemorySegment.ofArray(payload));
+      engine.receiver().consume(ByteBuffer.wrap(payload));
       compare(unread.poll(), new RawConnection.Message(payload, token), "The far end handed up");
     }
     RawConnection.Message next = unwritten.peek();

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Whatever a caller that has handled the link's events does next, the connection goes on. */
-class CallerPollingTest extends ConnectionFixture {
+class OwnershipTest extends ConnectionFixture {
   @Override
   protected Fabric fabric() {
     return new SimFabric(1);
