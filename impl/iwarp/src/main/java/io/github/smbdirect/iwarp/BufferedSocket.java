@@ -1,35 +1,27 @@
 package io.github.smbdirect.iwarp;
 
-import io.github.smbdirect.internal.support.NativeMemory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
-/** A non-blocking TCP socket with a buffer each way. Its link's lock guards all but waiting. */
+/** A non-blocking TCP socket on an event loop. Its link's lock guards all but {@link #mute}. */
 final class BufferedSocket {
-  /** Four FPDUs: enough to make system calls cheap, and small enough to stay in the cache. */
-  private static final int BUFFER_SIZE = 256 * 1024;
-
-  private static final long NANOS_PER_MILLI = 1_000_000;
-
   final InetSocketAddress local;
   final InetSocketAddress remote;
+  final SocketLoop loop;
+  final Output output;
 
-  /** What has arrived lies between its position and its limit. */
-  final ByteBuffer input;
-
-  /** What is to be sent lies before its position. */
-  final ByteBuffer output;
-
-  private final Selector selector;
-  private final NativeMemory memory = new NativeMemory();
-  private final ByteBuffer unsent;
+  private final ByteBuffer[] scatter = new ByteBuffer[2];
+  private @Nullable SocketBuffer input;
   private SocketChannel channel;
-  private SelectionKey key;
+  private volatile SelectionKey key;
+  private volatile boolean portIsFree;
+  private Runnable handler = () -> {};
   private boolean inputEnded;
   private boolean outputEnded;
 
@@ -37,66 +29,96 @@ final class BufferedSocket {
   BufferedSocket(SocketChannel channel, InetSocketAddress remote) throws IOException {
     this.channel = channel;
     this.remote = remote;
-    Selector opened = null;
     try {
       local = (InetSocketAddress) channel.getLocalAddress();
-      opened = Selector.open();
-      key = register(channel, opened);
-      input = memory.allocate(BUFFER_SIZE).asByteBuffer().limit(0);
-      output = memory.allocate(BUFFER_SIZE).asByteBuffer();
-    } catch (IOException | OutOfMemoryError e) {
-      memory.close();
+      loop = SocketLoop.ALL.join();
+    } catch (IOException e) {
       Sockets.close(channel);
-      if (opened != null) {
-        Sockets.close(opened);
-      }
-      throw e instanceof IOException cause ? cause : new IOException("no memory for buffers", e);
+      throw e;
     }
-    selector = opened;
-    unsent = output.duplicate().limit(0);
+    try {
+      key = register();
+    } catch (IOException e) {
+      loop.leave(channel);
+      throw e;
+    }
+    output = new Output(loop);
   }
 
-  private static SelectionKey register(SocketChannel channel, Selector selector)
-      throws IOException {
-    channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
-    return channel.register(selector, 0);
+  /** Has the loop run {@code ready} for as long as what is {@link #watch watched} is so. */
+  void whileReady(Runnable ready) {
+    handler = ready;
+    key.attach(ready);
   }
 
-  /** Starts afresh with a socket that has not connected. Its address is the same. */
-  void reopen() throws IOException {
+  /** Drops the connection. The next {@link #connect} starts afresh, from the same address. */
+  void reset() throws IOException {
     // The port is free once the socket is reset and the selector has let go of it.
     channel.setOption(StandardSocketOptions.SO_LINGER, 0).close();
-    selector.wakeup().selectNow(_ -> {});
-    selector.wakeup();
-    channel = SocketChannel.open();
-    key = register(channel.bind(local), selector);
-    input.limit(0);
-    output.clear();
-    unsent.limit(0);
+    loop.execute(
+        () -> {
+          portIsFree = true;
+          handler.run();
+        });
+    input().bytes.limit(0);
+    output.discard();
     inputEnded = false;
     outputEnded = false;
   }
 
   /** Starts or goes on connecting, and tells whether the connection stands. */
   boolean connect() throws IOException {
+    if (portIsFree) {
+      portIsFree = false;
+      channel = SocketChannel.open();
+      channel.bind(local);
+      key = register();
+    } else if (!channel.isOpen()) {
+      return false;
+    }
     return channel.isConnectionPending() ? channel.finishConnect() : channel.connect(remote);
   }
 
-  /** Takes in what TCP has, and tells whether there may be more at once. A reset is an end too. */
+  /** What has arrived lies between the buffer's position and its limit. */
+  SocketBuffer input() {
+    if (input == null) {
+      input = loop.borrow();
+      input.bytes.limit(0);
+    }
+    return input;
+  }
+
+  /** Like {@link #read(ByteBuffer, int)}, for as much as the input takes. */
   boolean read() {
+    return read(null, SocketBuffer.SIZE);
+  }
+
+  /**
+   * Takes in what TCP has: into {@code first} until that is full, and then until the input holds
+   * {@code most} bytes. Tells whether there may be more at once. A reset is an end too.
+   */
+  boolean read(@Nullable ByteBuffer first, int most) {
     if (inputEnded) {
       return false;
     }
-    int room = input.compact().remaining();
-    int count;
+    ByteBuffer bytes = input().bytes.compact();
+    bytes.limit(Math.max(most, bytes.position()));
     try {
-      count = channel.read(input);
+      if (first == null) {
+        inputEnded = channel.read(bytes) < 0;
+      } else {
+        scatter[0] = first;
+        scatter[1] = bytes;
+        inputEnded = channel.read(scatter) < 0;
+      }
     } catch (IOException _) {
-      count = -1;
+      inputEnded = true;
+    } finally {
+      scatter[0] = scatter[1] = Output.NOTHING;
     }
-    input.flip();
-    inputEnded = count < 0;
-    return count == room;
+    boolean full = !bytes.hasRemaining();
+    bytes.flip();
+    return full && !inputEnded;
   }
 
   /**
@@ -104,23 +126,15 @@ final class BufferedSocket {
    * to report, which may still hold the peer's last words.
    */
   boolean write() {
-    if (outputEnded) {
-      return false;
-    }
     try {
-      if (unsent.limit(output.position()).hasRemaining()) {
-        channel.write(unsent);
+      if (!outputEnded) {
+        return output.writeTo(channel);
       }
     } catch (IOException _) {
       outputEnded = true;
-      return false;
     }
-    if (unsent.hasRemaining()) {
-      return false;
-    }
-    unsent.limit(0);
-    output.clear();
-    return true;
+    output.discard();
+    return false;
   }
 
   boolean inputEnded() {
@@ -136,41 +150,64 @@ final class BufferedSocket {
     }
   }
 
-  /** Chooses what ends the next {@link #await}, and tells whether that differs from before. */
-  boolean watch() {
+  /** Chooses what the loop waits for. It waits anyway for room for what is in the output. */
+  void watch(boolean arrivals, boolean room) {
     int wanted = 0;
     if (channel.isConnectionPending()) {
       wanted = SelectionKey.OP_CONNECT;
     } else if (channel.isConnected()) {
       wanted =
-          (inputEnded ? 0 : SelectionKey.OP_READ)
-              | (outputEnded || output.position() == 0 ? 0 : SelectionKey.OP_WRITE);
+          (arrivals && !inputEnded ? SelectionKey.OP_READ : 0)
+              | ((room || !output.isEmpty()) && !outputEnded ? SelectionKey.OP_WRITE : 0);
     }
-    return key.isValid() && key.interestOps() != wanted && key.interestOps(wanted).isValid();
-  }
-
-  void await(long nanos) throws IOException {
-    if (nanos > 0) {
-      selector.select(_ -> {}, Math.ceilDiv(nanos, NANOS_PER_MILLI));
+    if (key.isValid() && key.interestOps() != wanted) {
+      key.interestOps(wanted);
+      loop.lookAgain();
     }
   }
 
-  void wake() {
-    selector.wakeup();
+  /** For the loop: waits for nothing until the next {@link #watch}. */
+  void mute() {
+    try {
+      key.interestOps(0);
+    } catch (CancelledKeyException _) {
+      // The socket has just been closed.
+    }
   }
 
-  /**
-   * Frees all but a socket that the peer has not closed yet, which is left to linger. The buffers
-   * go to another link, so this one must refuse every later call.
-   */
+  /** Tells whether {@link #connect} has something to do that no event will announce. */
+  boolean mayRedial() {
+    return portIsFree;
+  }
+
+  /** Gives back the buffers that hold nothing. */
+  void lighten() {
+    if (input != null && !input.bytes.hasRemaining()) {
+      loop.giveBack(input);
+      input = null;
+    }
+    if (output.isEmpty()) {
+      output.discard();
+    }
+  }
+
+  /** Frees all but a socket that the peer has not closed yet, which is left to linger. */
   void close() {
-    Sockets.close(selector);
-    memory.close();
+    if (input != null) {
+      input.bytes.limit(0);
+    }
+    output.discard();
+    lighten();
     if (inputEnded || !channel.isConnected()) {
-      Sockets.close(channel);
+      loop.leave(channel);
     } else {
       endOutput();
-      BackgroundPoller.INSTANCE.linger(channel);
+      loop.linger(key);
     }
+  }
+
+  private SelectionKey register() throws IOException {
+    channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
+    return loop.register(channel, handler);
   }
 }

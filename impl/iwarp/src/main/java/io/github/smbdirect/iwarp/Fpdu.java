@@ -60,23 +60,27 @@ final class Fpdu {
   /** Holds just under MPA's largest ULPDU of 64,768 bytes. */
   static final int LARGEST_SENT = 64_772;
 
-  private final CRC32C sum = new CRC32C();
-  private final ByteBuffer window;
+  /** From this size on, a payload costs more to copy than to hand to the socket by itself. */
+  static final int WORTH_NO_COPY = 16 * 1024;
 
-  /** Makes a checker of the FPDUs in {@code buffer}. */
-  Fpdu(ByteBuffer buffer) {
-    window = buffer.duplicate();
-  }
+  private Fpdu() {}
 
   /** Returns the size on the wire of the FPDU whose length field is {@code length}. */
   static int size(int length) {
     return ((LENGTH_SIZE + length + ALIGNMENT - 1) & -ALIGNMENT) + CRC_SIZE;
   }
 
-  /** Returns what the last four bytes of an FPDU must be, read as a big-endian number. */
-  int crc(int start, int size) {
-    sum.reset();
-    sum.update(window.limit(start + size - CRC_SIZE).position(start));
+  static int opcode(ByteBuffer bytes, int start) {
+    return bytes.get(start + RDMAP_CONTROL) & OPCODE_MASK;
+  }
+
+  /** Returns the payload's length, if the FPDU at {@code start} is tagged. */
+  static int taggedLength(ByteBuffer bytes, int start) {
+    return LENGTH_SIZE + bytes.getChar(start) - TAGGED_PAYLOAD;
+  }
+
+  /** Returns the last four bytes of an FPDU as a big-endian number, given the sum of the rest. */
+  static int trailer(CRC32C sum) {
     return Integer.reverseBytes((int) sum.getValue());
   }
 }

@@ -4,6 +4,7 @@ import io.github.smbdirect.fabric.CompletionStatus;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +25,9 @@ final class Framer {
   private static final int EMPTY_TOKEN = 1;
 
   private final QueuePair queues;
-  private final ByteBuffer output;
-  private final MemorySegment outputBytes;
-  private final @Nullable Fpdu checksums;
+  private final Output output;
+  private final LinkCapture tap;
+  private final @Nullable CRC32C sum;
   private final int largestFpdu;
 
   /** Sends and Writes whose last byte is in the buffer. */
@@ -37,18 +38,22 @@ final class Framer {
   private int nextSend = 1;
   private int nextRead = 1;
 
-  /** FPDUs are appended at the position of {@code output}. */
-  Framer(QueuePair queues, ByteBuffer output, boolean crc, int largestFpdu) {
+  Framer(QueuePair queues, Output output, LinkCapture tap, boolean crc, int largestFpdu) {
     this.queues = queues;
     this.output = output;
-    this.outputBytes = MemorySegment.ofBuffer(output.duplicate().clear());
-    this.checksums = crc ? new Fpdu(output) : null;
+    this.tap = tap;
+    this.sum = crc ? new CRC32C() : null;
     this.largestFpdu = largestFpdu;
   }
 
-  /** Frames what can be sent now. */
+  /** Tells whether {@link #fill} has anything to frame. */
+  boolean hasWork() {
+    return queues.responses.current() != null || ownWork() != null;
+  }
+
+  /** Frames what can be sent now. The output must be written before the memory may change. */
   void fill() throws Termination {
-    while (output.remaining() >= largestFpdu + LARGEST_TERMINATE) {
+    while (output.room() >= largestFpdu + LARGEST_TERMINATE) {
       Work work = current == null ? next() : current;
       if (work == null) {
         return;
@@ -74,7 +79,7 @@ final class Framer {
    * Frames an RDMA Write without bytes, which every peer ignores, unless a message is under way.
    */
   void emptyWrite() {
-    if (current == null && output.position() == 0) {
+    if (current == null && output.isEmpty()) {
       begin(Fpdu.WRITE, true, 0).putInt(EMPTY_TOKEN).putLong(0);
       finish(0);
     }
@@ -82,7 +87,7 @@ final class Framer {
 
   /** Frames an RDMA Read without bytes, as the first message. */
   void emptyRead() {
-    int start = output.position();
+    int start = output.bytes().position();
     beginRead().putInt(EMPTY_TOKEN).putLong(0).putInt(0).putInt(EMPTY_TOKEN).putLong(0);
     finish(start);
     queues.emptyReadUnderWay = true;
@@ -94,7 +99,7 @@ final class Framer {
     int flags =
         (quoted > 0 ? SEGMENT_LENGTH_VALID | DDP_HEADER_INCLUDED : 0)
             | (quoted > Fpdu.UNTAGGED_PAYLOAD ? RDMAP_HEADER_INCLUDED : 0);
-    int start = output.position();
+    int start = output.bytes().position();
     begin(Fpdu.TERMINATE, true, TERMINATE_CONTROL_SIZE + quoted)
         .putInt(0)
         .putInt(Fpdu.TERMINATE_QUEUE)
@@ -103,14 +108,14 @@ final class Framer {
         .putShort((short) code)
         .putShort((short) flags);
     if (offender != null) {
-      output.put(offender.slice(0, quoted));
+      output.bytes().put(offender.slice(0, quoted));
     }
     finish(start);
   }
 
   private static int headersOf(ByteBuffer fpdu) {
     boolean tagged = (fpdu.get(Fpdu.DDP_CONTROL) & Fpdu.TAGGED) != 0;
-    boolean read = (fpdu.get(Fpdu.RDMAP_CONTROL) & Fpdu.OPCODE_MASK) == Fpdu.READ_REQUEST;
+    boolean read = Fpdu.opcode(fpdu, 0) == Fpdu.READ_REQUEST;
     int size =
         tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD + (read ? Fpdu.READ_REQUEST_SIZE : 0);
     return size <= Fpdu.LENGTH_SIZE + fpdu.getChar(0) ? size : 0;
@@ -118,12 +123,14 @@ final class Framer {
 
   private @Nullable Work next() {
     Work response = queues.responses.current();
-    Work own = queues.sends.current();
-    if (own != null && own.opcode == Fpdu.READ_REQUEST && !queues.mayRead()) {
-      own = null;
-    }
+    Work own = ownWork();
     responseWasLast = response != null && (own == null || !responseWasLast);
     return responseWasLast ? response : own;
+  }
+
+  private @Nullable Work ownWork() {
+    Work own = queues.sends.current();
+    return own != null && own.opcode == Fpdu.READ_REQUEST && !queues.mayRead() ? null : own;
   }
 
   /** Frames one segment, and tells whether it was the message's last. */
@@ -137,27 +144,27 @@ final class Framer {
       return true;
     }
     boolean tagged = response || work.opcode == Fpdu.WRITE;
-    int start = output.position();
+    int start = output.bytes().position();
     int room = largestFpdu - Fpdu.CRC_SIZE - (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD);
     int length = Math.min(room, work.length - work.moved);
     boolean last = work.moved + length == work.length;
-    begin(work.opcode, last, length);
+    ByteBuffer header = begin(work.opcode, last, length);
     if (tagged) {
-      output.putInt((int) work.token).putLong(work.address + work.moved);
+      header.putInt((int) work.token).putLong(work.address + work.moved);
     } else {
-      output
+      header
           .putInt(work.opcode == Fpdu.SEND ? 0 : (int) work.token)
           .putInt(Fpdu.SEND_QUEUE)
           .putInt(nextSend)
           .putInt(work.moved);
       nextSend += last ? 1 : 0;
     }
-    if (length > 0) {
-      MemorySegment.copy(
-          work.memory().bytes, work.offset + work.moved, outputBytes, output.position(), length);
-      output.position(output.position() + length);
+    if (tagged && length >= Fpdu.WORTH_NO_COPY && staysPut(work)) {
+      finish(start, work.memory().bytes.asSlice(work.offset + work.moved, length).asByteBuffer());
+    } else {
+      copyPayload(work, length);
+      finish(start);
     }
-    finish(start);
     work.moved += length;
     if (last && response) {
       queues.responded();
@@ -168,8 +175,26 @@ final class Framer {
     return last;
   }
 
+  /**
+   * Tells whether a payload can be sent from where it is. A CRC would be wrong if it changed
+   * meanwhile, as memory that the peer reads and a mapped file rightly may.
+   */
+  private boolean staysPut(Work work) {
+    return !tap.isRecording()
+        && (sum == null || (work.opcode == Fpdu.WRITE && !work.memory().bytes.isMapped()));
+  }
+
+  private void copyPayload(Work work, int length) {
+    if (length > 0) {
+      SocketBuffer to = output.buffer();
+      int at = to.bytes.position();
+      MemorySegment.copy(work.memory().bytes, work.offset + work.moved, to.segment, at, length);
+      to.bytes.position(at + length);
+    }
+  }
+
   private void readRequest(Work read) {
-    int start = output.position();
+    int start = output.bytes().position();
     beginRead()
         .putInt(read.memory().token())
         .putLong(read.memory().address() + read.offset)
@@ -193,16 +218,42 @@ final class Framer {
     boolean tagged = opcode == Fpdu.WRITE || opcode == Fpdu.READ_RESPONSE;
     int header = (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD) - Fpdu.LENGTH_SIZE;
     return output
+        .bytes()
         .putShort((short) (header + payload))
         .put((byte) ((tagged ? Fpdu.TAGGED : 0) | (last ? Fpdu.LAST : 0) | Fpdu.DDP_VERSION))
         .put((byte) (Fpdu.RDMAP_VERSION | opcode));
   }
 
   private void finish(int start) {
-    int size = Fpdu.size(output.getChar(start));
-    while (output.position() < start + size - Fpdu.CRC_SIZE) {
-      output.put((byte) 0);
+    finish(start, Output.NOTHING);
+  }
+
+  /** Ends the FPDU that is in the output from {@code start}, but for an {@code attached} payload. */
+  private void finish(int start, ByteBuffer attached) {
+    SocketBuffer buffer = output.buffer();
+    ByteBuffer bytes = buffer.bytes;
+    int size = Fpdu.size(bytes.getChar(start)) - attached.remaining();
+    int summed = start;
+    if (sum != null) {
+      sum.reset();
     }
-    output.putInt(checksums == null ? 0 : checksums.crc(start, size));
+    if (attached.hasRemaining()) {
+      summed = bytes.position();
+      add(buffer.window(start, summed));
+      add(attached.duplicate());
+      output.attach(attached);
+    }
+    while (bytes.position() < start + size - Fpdu.CRC_SIZE) {
+      bytes.put((byte) 0);
+    }
+    add(buffer.window(summed, bytes.position()));
+    bytes.putInt(sum == null ? 0 : Fpdu.trailer(sum));
+    tap.sentFpdu(bytes, start, size);
+  }
+
+  private void add(ByteBuffer bytes) {
+    if (sum != null) {
+      sum.update(bytes);
+    }
   }
 }

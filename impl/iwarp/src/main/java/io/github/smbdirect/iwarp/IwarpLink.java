@@ -8,7 +8,10 @@ import io.github.smbdirect.fabric.Handshake;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.support.Alarm;
+import io.github.smbdirect.internal.support.Bell;
 import io.github.smbdirect.internal.support.Guard;
+import io.github.smbdirect.internal.support.Workers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
@@ -21,9 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One end of an iWARP connection. The thread that posts or polls does the I/O, so a message crosses
- * no thread on its way; the {@link BackgroundPoller} steps in when the owner stays away.
+ * no thread on its way. If an owner that does not use {@link #whenReady} stays away, a worker does
+ * the I/O, as an adapter would.
  */
 final class IwarpLink implements Link {
+  private static final long UNATTENDED_NANOS = Duration.ofMillis(5).toNanos();
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Guard guard = this::leave;
   private final RegionTable registry = new RegionTable(lock);
@@ -31,6 +37,8 @@ final class IwarpLink implements Link {
   private final BufferedSocket wire;
   private final Options options;
   private final LinkCapture tap;
+  private final Bell bell;
+  private final Alarm alarm = new Alarm(this::attend);
   private final @Nullable MpaFrame request;
   private @Nullable QueuePair queues;
   private @Nullable MpaConnection connection;
@@ -38,8 +46,9 @@ final class IwarpLink implements Link {
   private long connectDeadline;
   private boolean answered;
   private boolean closed;
-  private volatile boolean awaiting;
-  private volatile boolean attended;
+
+  /** The owner uses {@link #whenReady}, and so is sure to poll. */
+  private volatile boolean driven;
 
   /** {@code request} is what an acceptor has read from {@code wire}, or null for an initiator. */
   IwarpLink(BufferedSocket wire, Options options, @Nullable Request request) {
@@ -50,8 +59,10 @@ final class IwarpLink implements Link {
     if (request != null) {
       tap.connected(false);
       tap.received(request.bytes(), 0, request.bytes().position());
-      wire.input.clear().put(request.bytes()).flip();
+      wire.input().bytes.clear().put(request.bytes()).flip();
     }
+    bell = new Bell(wire.loop);
+    wire.whileReady(this::selected);
   }
 
   /** Makes an initiator's link, whose listener has {@code timeout} from now to answer. */
@@ -123,7 +134,7 @@ final class IwarpLink implements Link {
       answered = true;
       ByteBuffer rejection = peersRequest().rejection().encode();
       tap.sent(rejection, 0, rejection.limit());
-      wire.output.put(rejection);
+      wire.output.bytes().put(rejection);
       wire.write();
       wire.endOutput();
       tap.sentEnd();
@@ -181,7 +192,6 @@ final class IwarpLink implements Link {
   @Override
   public int poll(LinkEvents events) throws IOException {
     try (var _ = enter()) {
-      attended = true;
       if (sweepFailure != null) {
         throw new IOException(sweepFailure.toString(), sweepFailure);
       }
@@ -189,39 +199,44 @@ final class IwarpLink implements Link {
         return 0;
       }
       connection.progress();
-      return pending.tell(events, queues());
+      int count = pending.tell(events, queues());
+      while (connection.resume()) {
+        count += pending.tell(events, queues());
+      }
+      if (count == 0) {
+        tap.flush();
+      }
+      return count;
     }
   }
 
   @Override
   public void await(long timeoutNanos) throws IOException {
-    long nanos = timeoutNanos;
-    lockOpen();
-    try {
+    try (var _ = enter()) {
       if (hasEvents()) {
         return;
       }
-      if (connection != null && connection.begun()) {
-        nanos = Math.min(nanos, connection.patience());
-        wire.watch();
-      }
       tap.flush();
-      awaiting = true;
-    } finally {
-      lock.unlock();
     }
-    try {
-      wire.await(nanos);
-    } finally {
-      attended = true;
-      awaiting = false;
-      BackgroundPoller.INSTANCE.rouse();
-    }
+    bell.await(this::listen, timeoutNanos);
+  }
+
+  @Override
+  public boolean whenReady(Runnable ready) {
+    driven = true;
+    // A capture's file may block.
+    listen(options.capture() == null ? ready : () -> Workers.execute(ready));
+    return true;
+  }
+
+  @Override
+  public boolean isSoftware() {
+    return true;
   }
 
   @Override
   public void wake() {
-    wire.wake();
+    bell.ring();
   }
 
   @Override
@@ -253,34 +268,51 @@ final class IwarpLink implements Link {
         registry.clear();
         tap.close();
         wire.close();
-        BackgroundPoller.INSTANCE.remove(this);
+        alarm.cancel();
+        bell.dropListener();
       }
     }
   }
 
-  /** Makes progress in the owner's place, if that has stayed away since the last sweep. */
-  void sweep() {
-    if (attended) {
-      attended = false;
-    } else if (!awaiting && lock.tryLock()) {
+  private void listen(Runnable ready) {
+    lock.lock();
+    try (var _ = guard) {
+      if (!closed) {
+        bell.listen(ready);
+      }
+    }
+  }
+
+  /** Runs on the loop. With nobody to tell, the socket is left out until somebody listens. */
+  private void selected() {
+    if (!bell.ringHere()) {
+      wire.mute();
+      if (!bell.ringHere() && !driven) {
+        alarm.within(UNATTENDED_NANOS);
+      }
+    }
+  }
+
+  private void attend() {
+    if (driven || bell.hasListener()) {
+      bell.ring();
+    } else {
+      Workers.execute(this::sweep);
+    }
+  }
+
+  private void sweep() {
+    lock.lock();
+    try (var _ = guard) {
       try {
-        if (!closed && connection != null) {
+        if (!closed && connection != null && sweepFailure == null) {
           connection.progress();
           tap.flush();
         }
       } catch (RuntimeException e) {
-        // The background poller serves every link, so this one's owner must meet the failure.
         sweepFailure = e;
-        BackgroundPoller.INSTANCE.remove(this);
-      } finally {
-        leave();
       }
     }
-  }
-
-  /** Tells whether the owner has been waiting since before the last sweep. */
-  boolean idle() {
-    return awaiting && !attended;
   }
 
   private void post(
@@ -301,7 +333,7 @@ final class IwarpLink implements Link {
       work.token = Integer.toUnsignedLong(token);
       if (pair.broken) {
         pair.sends.flush();
-      } else {
+      } else if (!driven) {
         talk.transmit();
       }
     }
@@ -314,7 +346,6 @@ final class IwarpLink implements Link {
     requireWithin("the IRD", own.inboundReads(), 0, device().maxInboundReads());
     requireWithin("the ORD", own.outboundReads(), 0, device().maxOutboundReads());
     answered = true;
-    BackgroundPoller.INSTANCE.add(this);
     return requireNonNull(connection);
   }
 
@@ -333,7 +364,7 @@ final class IwarpLink implements Link {
   }
 
   private boolean hasEvents() {
-    return sweepFailure != null || pending.any() || (queues != null && queues.hasCompletions());
+    return sweepFailure != null || wire.mayRedial() || pending.any() || (queues != null && queues.hasCompletions());
   }
 
   private Guard enter() throws IOException {
@@ -349,14 +380,21 @@ final class IwarpLink implements Link {
     }
   }
 
-  /** Unlocks, and has a waiting thread look up if this call has changed what it waits for. */
+  /** Unlocks, and sees to it that whatever this call has left to do gets attention. */
   private void leave() {
     try {
-      if (awaiting
-          && !closed
-          && connection != null
-          && (hasEvents() || (connection.begun() && wire.watch()))) {
-        wire.wake();
+      if (!closed && lock.getHoldCount() == 1) {
+        wire.lighten();
+        if (bell.hasListener() && hasEvents()) {
+          bell.ring();
+        }
+        if (connection != null && connection.begun() && (!driven || bell.hasListener())) {
+          connection.watch();
+          long patience = connection.patience();
+          if (patience != Long.MAX_VALUE) {
+            alarm.within(patience);
+          }
+        }
       }
     } finally {
       lock.unlock();

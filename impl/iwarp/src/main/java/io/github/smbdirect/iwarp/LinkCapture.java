@@ -67,19 +67,19 @@ final class LinkCapture {
     }
   }
 
+  boolean isRecording() {
+    return capture != null;
+  }
+
   void sent(ByteBuffer bytes, int start, int length) {
     data(own, peer, bytes, start, length);
   }
 
-  /** Records the FPDUs between {@code start} and the position of {@code bytes}. */
-  void sentFpdus(ByteBuffer bytes, int start) {
-    int at = start;
-    while (capture != null && at < bytes.position()) {
+  void sentFpdu(ByteBuffer bytes, int start, int length) {
+    if (capture != null) {
       // The peer has accepted the connection.
       capture.start();
-      int size = Fpdu.size(bytes.getChar(at));
-      sent(bytes, at, size);
-      at += size;
+      sent(bytes, start, length);
     }
   }
 

@@ -49,12 +49,10 @@ final class MpaConnection {
   private Phase phase = Phase.IDLE;
   private @Nullable MpaFrame request;
   private @Nullable Framer framer;
-  private @Nullable Placer placer;
-  private @Nullable Fpdu checksums;
+  private @Nullable Deframer deframer;
   private boolean initiator;
   private boolean retried;
   private long giveUpAt;
-  private boolean heard;
   private boolean saidReady;
   private int nudges;
   private long nudgeAt;
@@ -90,7 +88,7 @@ final class MpaConnection {
   void connect(Handshake offer, long deadline) throws IOException {
     giveUpAt = deadline;
     request = MpaFrame.requestFor(offer, options);
-    wire.output.put(request.encode());
+    wire.output.bytes().put(request.encode());
     initiator = true;
     phase = Phase.DIALLING;
     progress();
@@ -100,7 +98,7 @@ final class MpaConnection {
     MpaFrame acceptance = peer.acceptance(reply, options);
     ByteBuffer bytes = acceptance.encode();
     tap.sent(bytes, 0, bytes.limit());
-    wire.output.put(bytes);
+    wire.output.bytes().put(bytes);
     open(acceptance.handshake(), peer, acceptance.has(MpaFrame.CRC), acceptance.readyToReceive());
     transmit();
   }
@@ -112,8 +110,8 @@ final class MpaConnection {
     }
     if (framer != null) {
       // siw can crash its kernel on a FIN that follows an overlooked ready-to-receive message.
-      if (saidReady && !heard && !queues.broken) {
-        nudge(framer);
+      if (saidReady && !heard() && !queues.broken) {
+        framer.emptyWrite();
       }
       framer.abandon();
     }
@@ -126,9 +124,23 @@ final class MpaConnection {
     if (connecting()) {
       return giveUpAt - System.nanoTime();
     }
-    return nudges == 0 || nudges > MAX_NUDGES || heard || queues.broken
+    return nudges == 0 || nudges > MAX_NUDGES || heard() || queues.broken
         ? Long.MAX_VALUE
         : nudgeAt - System.nanoTime();
+  }
+
+  /** Chooses what the socket waits for. */
+  void watch() {
+    wire.watch(!paused(), mayFrame());
+  }
+
+  /** Goes on with input that waited for a receive's memory, and tells whether there was some. */
+  boolean resume() {
+    if (!paused()) {
+      return false;
+    }
+    takeInput(false);
+    return true;
   }
 
   void progress() {
@@ -147,21 +159,27 @@ final class MpaConnection {
     }
     boolean more = phase == Phase.OPEN || phase == Phase.OVER;
     for (int round = 0; more && round < ROUNDS; round++) {
-      more = wire.read();
-      takeInput();
       transmit();
+      more = takeInput(!paused()) && !paused();
     }
     if (framer != null && patience() <= 0) {
-      nudge(framer);
+      framer.emptyWrite();
       awaitAnswer();
-      transmit();
     }
+    transmit();
   }
 
-  private void nudge(Framer to) {
-    int start = wire.output.position();
-    to.emptyWrite();
-    tap.sentFpdus(wire.output, start);
+  private boolean paused() {
+    return deframer != null && deframer.paused();
+  }
+
+  private boolean heard() {
+    return deframer != null && deframer.heard();
+  }
+
+  /** A responder must not speak first (RFC 5044, 7.1.2). */
+  private boolean mayFrame() {
+    return framer != null && (initiator || heard()) && framer.hasWork();
   }
 
   private void awaitAnswer() {
@@ -181,26 +199,22 @@ final class MpaConnection {
         tap.sentEnd();
         return;
       }
-      // A responder must not speak first (RFC 5044, 7.1.2).
-      if (framer == null || !(initiator || heard) || !frame(framer) || round == ROUNDS) {
+      if (round == ROUNDS || !mayFrame()) {
         return;
       }
+      frame(requireNonNull(framer));
     }
   }
 
-  /** Tells whether there is something to write. */
-  private boolean frame(Framer to) {
+  private void frame(Framer to) {
     try {
       to.fill();
-      tap.sentFpdus(wire.output, 0);
     } catch (Termination cause) {
-      tap.sentFpdus(wire.output, 0);
-      terminate(cause, null);
+      terminate(cause);
     }
-    if (nudges == 0 && wire.output.position() > 0) {
+    if (nudges == 0) {
       awaitAnswer();
     }
-    return wire.output.position() > 0;
   }
 
   private void dial() {
@@ -208,7 +222,7 @@ final class MpaConnection {
       if (wire.connect()) {
         phase = Phase.AWAITING_REPLY;
         tap.connected(true);
-        tap.sent(wire.output, 0, wire.output.position());
+        tap.sent(wire.output.bytes(), 0, wire.output.bytes().position());
       }
     } catch (IOException e) {
       failToConnect(retried ? DROPPED : String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT));
@@ -218,11 +232,12 @@ final class MpaConnection {
   private void awaitReply() {
     transmit();
     wire.read();
-    int start = wire.input.position();
+    ByteBuffer input = wire.input().bytes;
+    int start = input.position();
     try {
-      MpaFrame reply = MpaFrame.parse(wire.input, false);
+      MpaFrame reply = MpaFrame.parse(input, false);
       if (reply != null) {
-        tap.received(wire.input, start, wire.input.position() - start);
+        tap.received(input, start, input.position() - start);
         takeReply(requireNonNull(request), reply);
       } else if (wire.inputEnded()) {
         retryInRevision1(requireNonNull(request));
@@ -234,7 +249,7 @@ final class MpaConnection {
 
   /** A listener that knows only revision 1 drops a Request of revision 2. */
   private void retryInRevision1(MpaFrame dropped) {
-    if (dropped.revision() == 1 || wire.input.hasRemaining()) {
+    if (dropped.revision() == 1 || wire.input().bytes.hasRemaining()) {
       failToConnect(DROPPED);
       return;
     }
@@ -243,14 +258,11 @@ final class MpaConnection {
     phase = Phase.DIALLING;
     request = dropped.inRevision1();
     try {
-      wire.reopen();
-      wire.output.put(request.encode());
+      wire.reset();
+      wire.output.bytes().put(request.encode());
     } catch (IOException e) {
-      failToConnect(DROPPED + ", and no socket opened for a second try: " + e.getMessage());
-      return;
+      failToConnect(DROPPED + ", and could not be tried again: " + e.getMessage());
     }
-    dial();
-    transmit();
   }
 
   private void takeReply(MpaFrame own, MpaFrame reply) {
@@ -264,7 +276,7 @@ final class MpaConnection {
       open(own.handshake(), reply, own.has(MpaFrame.CRC) || reply.has(MpaFrame.CRC), 0);
       if (reply.negotiatesOutboundReads()
           && reply.handshake().outboundReads() > queues.inboundReads) {
-        terminate(TerminateCode.INSUFFICIENT_IRD.raised(), null);
+        terminate(TerminateCode.INSUFFICIENT_IRD.raised());
       } else if (reply.readyToReceive() != 0) {
         sayReady(reply.readyToReceive() & own.readyToReceive());
       }
@@ -274,7 +286,7 @@ final class MpaConnection {
   /** In peer-to-peer mode the listener waits for the empty message that it chose (RFC 6581). */
   private void sayReady(int chosen) {
     if (chosen == 0) {
-      terminate(TerminateCode.NO_MATCHING_RTR.raised(), null);
+      terminate(TerminateCode.NO_MATCHING_RTR.raised());
       return;
     }
     if ((chosen & MpaFrame.RTR_WRITE) != 0) {
@@ -282,7 +294,6 @@ final class MpaConnection {
     } else {
       requireNonNull(framer).emptyRead();
     }
-    tap.sentFpdus(wire.output, 0);
     saidReady = true;
     awaitAnswer();
   }
@@ -293,9 +304,9 @@ final class MpaConnection {
         peer.has(MpaFrame.ENHANCED)
             ? Math.min(own.outboundReads(), peer.handshake().inboundReads())
             : own.outboundReads();
-    framer = new Framer(queues, wire.output, crc, Sockets.largestFpdu(wire.local.getAddress()));
-    placer = new Placer(queues, registry, wire.input, readyToReceive);
-    checksums = crc ? new Fpdu(wire.input.duplicate().clear()) : null;
+    int largestFpdu = Sockets.largestFpdu(wire.local.getAddress());
+    framer = new Framer(queues, wire.output, tap, crc, largestFpdu);
+    deframer = new Deframer(wire, queues, new Placer(queues, registry, readyToReceive), tap, crc);
     phase = Phase.OPEN;
     pending.established = peer.handshake();
   }
@@ -311,27 +322,24 @@ final class MpaConnection {
     queues.breakDown();
   }
 
-  private void takeInput() {
-    ByteBuffer input = wire.input;
-    while (placer != null && input.remaining() >= Fpdu.LENGTH_SIZE) {
-      int start = input.position();
-      int size = Fpdu.size(input.getChar(start));
-      if (input.remaining() < size) {
-        break;
+  /** Deals with the input, after reading if so told. Tells whether there may be more at once. */
+  private boolean takeInput(boolean read) {
+    boolean more = true;
+    if (deframer == null) {
+      more = wire.read();
+      wire.input().bytes.limit(0);
+    } else {
+      try {
+        more = read && deframer.read();
+        deframer.take();
+      } catch (Termination cause) {
+        terminate(cause);
+        return takeInput(false) || more;
       }
-      heard = true;
-      tap.received(input, start, size);
-      if (!queues.broken) {
-        place(placer, start, size);
-      }
-      input.position(start + size);
     }
-    if (placer == null) {
-      input.position(input.limit());
-    }
-    if (wire.inputEnded()) {
+    if (wire.inputEnded() && !paused()) {
       tap.receivedEnd();
-      if (placer != null && !queues.broken && (input.hasRemaining() || placer.inMessage())) {
+      if (deframer != null && !queues.broken && deframer.inMessage()) {
         pending.failure =
             new LinkFailure(
                 LinkFailure.Kind.TRUNCATED,
@@ -339,26 +347,12 @@ final class MpaConnection {
       }
       over();
     }
+    return more;
   }
 
-  private void place(Placer to, int start, int size) {
-    if (checksums != null
-        && checksums.crc(start, size) != wire.input.getInt(start + size - Fpdu.CRC_SIZE)) {
-      terminate(TerminateCode.CRC.raised(), null);
-      return;
-    }
-    try {
-      to.place(start);
-    } catch (Termination cause) {
-      terminate(cause, wire.input.slice(start, size));
-    }
-  }
-
-  private void terminate(Termination cause, @Nullable ByteBuffer offender) {
+  private void terminate(Termination cause) {
     if (cause.ours) {
-      int start = wire.output.position();
-      requireNonNull(framer).terminate(cause.code, offender);
-      tap.sentFpdus(wire.output, start);
+      requireNonNull(framer).terminate(cause.code, cause.offender);
     }
     pending.failure = cause.failure();
     over();

@@ -13,8 +13,6 @@ import java.nio.ByteBuffer;
 final class Placer {
   private final QueuePair queues;
   private final RegionTable registry;
-  private final ByteBuffer input;
-  private final MemorySegment inputBytes;
   private int nextSend = 1;
   private int nextRead = 1;
   private int readyToReceive;
@@ -22,11 +20,9 @@ final class Placer {
   private boolean inSend;
 
   /** {@code readyToReceive} is the empty message that the peer was told to begin with, or 0. */
-  Placer(QueuePair queues, RegionTable registry, ByteBuffer input, int readyToReceive) {
+  Placer(QueuePair queues, RegionTable registry, int readyToReceive) {
     this.queues = queues;
     this.registry = registry;
-    this.input = input.duplicate().clear();
-    this.inputBytes = MemorySegment.ofBuffer(this.input);
     this.readyToReceive = readyToReceive;
   }
 
@@ -34,8 +30,34 @@ final class Placer {
     return inSend || inTaggedMessage;
   }
 
-  /** Deals with the whole FPDU that begins at {@code start}. */
-  void place(int start) throws Termination {
+  /** Deals with the FPDU at {@code start}, whose payload may be {@code inPlace} already. */
+  void place(SocketBuffer from, int start, boolean inPlace) throws Termination {
+    ByteBuffer input = from.bytes;
+    int length = payloadLength(input, start);
+    boolean last = isLast(input, start);
+    switch (Fpdu.opcode(input, start)) {
+      case Fpdu.WRITE, Fpdu.READ_RESPONSE -> tagged(from, start, inPlace);
+      case Fpdu.READ_REQUEST -> readRequest(input, start, length, last);
+      case Fpdu.SEND, Fpdu.SEND_SOLICITED -> send(from, start, length, false);
+      case Fpdu.SEND_INVALIDATE, Fpdu.SEND_SOLICITED_INVALIDATE -> send(from, start, length, true);
+      case Fpdu.TERMINATE ->
+          throw new Termination(
+              length < 2 ? 0 : input.getChar(start + Fpdu.UNTAGGED_PAYLOAD), false);
+      default -> throw TerminateCode.UNEXPECTED_OPCODE.raised();
+    }
+    readyToReceive = 0;
+  }
+
+  /** Checks a tagged segment by its header, and returns where its payload belongs. */
+  MemorySegment sinkOf(ByteBuffer input, int start) throws Termination {
+    int length = payloadLength(input, start);
+    return Fpdu.opcode(input, start) == Fpdu.WRITE
+        ? writeSink(input, start, length)
+        : readSink(input, start, length);
+  }
+
+  /** Makes the checks that all segments share. */
+  private static int payloadLength(ByteBuffer input, int start) throws Termination {
     int end = start + Fpdu.LENGTH_SIZE + input.getChar(start);
     if (end < start + Fpdu.TAGGED_PAYLOAD) {
       throw TerminateCode.SHORT_SEGMENT.raised();
@@ -43,7 +65,6 @@ final class Placer {
     int ddp = input.get(start + Fpdu.DDP_CONTROL);
     int rdmap = input.get(start + Fpdu.RDMAP_CONTROL);
     boolean tagged = (ddp & Fpdu.TAGGED) != 0;
-    boolean last = (ddp & Fpdu.LAST) != 0;
     int length = end - start - (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD);
     require(
         (ddp & Fpdu.DDP_VERSION_MASK) == Fpdu.DDP_VERSION,
@@ -54,23 +75,37 @@ final class Placer {
     require(
         tagged == (opcode == Fpdu.WRITE || opcode == Fpdu.READ_RESPONSE),
         TerminateCode.UNEXPECTED_OPCODE);
-    switch (opcode) {
-      case Fpdu.WRITE -> write(start, length);
-      case Fpdu.READ_RESPONSE -> readResponse(start, length, last);
-      case Fpdu.READ_REQUEST -> readRequest(start, length, last);
-      case Fpdu.SEND, Fpdu.SEND_SOLICITED -> send(start, length, last, false);
-      case Fpdu.SEND_INVALIDATE, Fpdu.SEND_SOLICITED_INVALIDATE -> send(start, length, last, true);
-      case Fpdu.TERMINATE ->
-          throw new Termination(
-              length < 2 ? 0 : input.getChar(start + Fpdu.UNTAGGED_PAYLOAD), false);
-      default -> throw TerminateCode.UNEXPECTED_OPCODE.raised();
-    }
-    inTaggedMessage = tagged ? !last : inTaggedMessage;
-    readyToReceive = 0;
+    return length;
   }
 
-  private void send(int start, int length, boolean last, boolean invalidates) throws Termination {
-    untagged(start, Fpdu.SEND_QUEUE, nextSend);
+  private static boolean isLast(ByteBuffer input, int start) {
+    return (input.get(start + Fpdu.DDP_CONTROL) & Fpdu.LAST) != 0;
+  }
+
+  private void tagged(SocketBuffer from, int start, boolean inPlace) throws Termination {
+    MemorySegment sink = sinkOf(from.bytes, start);
+    if (!inPlace) {
+      MemorySegment.copy(from.segment, start + Fpdu.TAGGED_PAYLOAD, sink, 0, sink.byteSize());
+    }
+    inTaggedMessage = !isLast(from.bytes, start);
+    if (Fpdu.opcode(from.bytes, start) == Fpdu.WRITE) {
+      return;
+    }
+    if (queues.emptyReadUnderWay) {
+      queues.emptyReadUnderWay = inTaggedMessage;
+      return;
+    }
+    queues.reads.element().moved += (int) sink.byteSize();
+    if (!inTaggedMessage) {
+      queues.reads.remove().status = CompletionStatus.SUCCESS;
+    }
+  }
+
+  private void send(SocketBuffer from, int start, int length, boolean invalidates)
+      throws Termination {
+    ByteBuffer input = from.bytes;
+    boolean last = isLast(input, start);
+    untagged(input, start, Fpdu.SEND_QUEUE, nextSend);
     if (readyToReceive == MpaFrame.RTR_SEND && length == 0 && last && !invalidates) {
       nextSend++;
       return;
@@ -86,7 +121,14 @@ final class Placer {
       throw TerminateCode.TOO_LONG.raised();
     }
     IwarpRegion doomed = invalidates ? invalidatable(input.getInt(start + Fpdu.STAG)) : null;
-    store(receive, start + Fpdu.UNTAGGED_PAYLOAD, length);
+    require(receive.mayTouchMemory(), TerminateCode.LOCAL_CATASTROPHE);
+    MemorySegment.copy(
+        from.segment,
+        start + Fpdu.UNTAGGED_PAYLOAD,
+        receive.memory().bytes,
+        receive.offset + receive.moved,
+        length);
+    receive.moved += length;
     inSend = !last;
     if (last) {
       if (doomed != null) {
@@ -109,9 +151,9 @@ final class Placer {
   }
 
   /** A segment without bytes is not checked (RFC 5041, 5.2). */
-  private void write(int start, int length) throws Termination {
+  private MemorySegment writeSink(ByteBuffer input, int start, int length) throws Termination {
     if (length == 0) {
-      return;
+      return MemorySegment.NULL;
     }
     IwarpRegion sink = registry.find(input.getInt(start + Fpdu.STAG));
     if (sink == null) {
@@ -121,16 +163,14 @@ final class Placer {
     require(sink.allows(Access.REMOTE_WRITE), TerminateCode.ACCESS_RIGHTS);
     require(!wraps(address, length), TerminateCode.SINK_WRAP);
     require(sink.covers(address - sink.address(), length), TerminateCode.SINK_BOUNDS);
-    MemorySegment.copy(
-        inputBytes, start + Fpdu.TAGGED_PAYLOAD, sink.bytes, address - sink.address(), length);
+    return sink.bytes.asSlice(address - sink.address(), length);
   }
 
   /** A response may fill the range that its Read named, and nothing else of that region. */
-  private void readResponse(int start, int length, boolean last) throws Termination {
+  private MemorySegment readSink(ByteBuffer input, int start, int length) throws Termination {
     if (queues.emptyReadUnderWay) {
       require(length == 0, TerminateCode.SINK_BOUNDS);
-      queues.emptyReadUnderWay = !last;
-      return;
+      return MemorySegment.NULL;
     }
     Work read = queues.reads.peek();
     if (read == null) {
@@ -144,15 +184,13 @@ final class Placer {
               && length <= read.length - read.moved,
           TerminateCode.SINK_BOUNDS);
     }
-    require(!last || length == read.length - read.moved, TerminateCode.MALFORMED);
-    store(read, start + Fpdu.TAGGED_PAYLOAD, length);
-    if (last) {
-      queues.reads.remove().status = CompletionStatus.SUCCESS;
-    }
+    require(!isLast(input, start) || length == read.length - read.moved, TerminateCode.MALFORMED);
+    require(read.mayTouchMemory(), TerminateCode.LOCAL_CATASTROPHE);
+    return read.memory().bytes.asSlice(read.offset + read.moved, length);
   }
 
-  private void readRequest(int start, int length, boolean last) throws Termination {
-    untagged(start, Fpdu.READ_QUEUE, nextRead);
+  private void readRequest(ByteBuffer input, int start, int length, boolean last) throws Termination {
+    untagged(input, start, Fpdu.READ_QUEUE, nextRead);
     require(input.getInt(start + Fpdu.MESSAGE_OFFSET) == 0, TerminateCode.MESSAGE_OFFSET);
     require(length == Fpdu.READ_REQUEST_SIZE && last, TerminateCode.MALFORMED);
     long size = Integer.toUnsignedLong(input.getInt(start + Fpdu.READ_SIZE));
@@ -186,16 +224,10 @@ final class Placer {
     return source;
   }
 
-  private void untagged(int start, int queue, int expectedNumber) throws Termination {
+  private static void untagged(ByteBuffer input, int start, int queue, int expectedNumber) throws Termination {
     require(input.getInt(start + Fpdu.QUEUE) == queue, TerminateCode.INVALID_QUEUE);
     require(
         input.getInt(start + Fpdu.MESSAGE_NUMBER) == expectedNumber, TerminateCode.MESSAGE_NUMBER);
-  }
-
-  private void store(Work into, int from, int length) throws Termination {
-    require(into.mayTouchMemory(), TerminateCode.LOCAL_CATASTROPHE);
-    MemorySegment.copy(inputBytes, from, into.memory().bytes, into.offset + into.moved, length);
-    into.moved += length;
   }
 
   private static boolean wraps(long address, long length) {

@@ -56,6 +56,16 @@ final class WorkQueue {
     return started == posted ? null : at(started);
   }
 
+  /** Tells whether the current request's memory is that of one whose completion is not taken. */
+  boolean currentIsOccupied() {
+    if (started == posted || taken == started) {
+      return false;
+    }
+    Work last = at(started - 1);
+    Work next = at(started);
+    return last.offset == next.offset && last.memory().equals(next.memory);
+  }
+
   void advance() {
     started++;
   }

@@ -42,7 +42,8 @@ public final class DdpTarget implements Target {
   private static final int POSTED = 64;
 
   private final MemorySegment memory = Arena.ofAuto().allocate(RIGHTS.size() * SIZE);
-  private final ByteBuffer input = ByteBuffer.allocate(Fpdu.size(0xFFFF));
+  private final SocketBuffer arrived = new SocketBuffer();
+  private final ByteBuffer input = arrived.bytes;
 
   @Override
   public List<byte[]> seeds() {
@@ -88,7 +89,7 @@ public final class DdpTarget implements Target {
             queues.sends.post(2, Fpdu.READ_REQUEST, regions.get(READ_SINK), POSTED, POSTED));
     queues.reads.add(posted.getLast());
     boolean ready = segments.length > 0 && (segments[0] & 1) != 0;
-    var placer = new Placer(queues, registry, input, ready ? MpaFrame.RTR_SEND : 0);
+    var placer = new Placer(queues, registry, ready ? MpaFrame.RTR_SEND : 0);
     List<byte[]> pieces = Pieces.split(segments);
     for (byte[] segment : pieces.subList(1, pieces.size())) {
       load(segment, regions);
@@ -115,7 +116,7 @@ public final class DdpTarget implements Target {
     List<Work> open = posted.stream().filter(work -> work.status == null).toList();
     boolean mayWrite = writable.valid;
     try {
-      placer.place(0);
+      placer.place(arrived, 0, false);
     } catch (Termination _) {
       require(expected.mismatch(memory) < 0, "a segment that is refused changes nothing");
       return false;
