@@ -17,18 +17,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- For the two engines that the allocation test joins. -->
-      <groupId>io.github.smbdirect</groupId>
-      <artifactId>smbdirect-core</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>1.37</version>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
@@ -37,23 +25,10 @@
 
   <profiles>
     <profile>
-      <!-- Generates JMH's harness, in a directory of its own so that the linters never see it. -->
-      <id>jmh</id>
+      <!-- Writes the class path for testing/bench/run. -->
+      <id>bench</id>
       <build>
-        <directory>${project.basedir}/target/jmh</directory>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>1.37</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>

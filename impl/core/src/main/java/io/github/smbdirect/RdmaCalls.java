@@ -130,6 +130,10 @@ final class RdmaCalls {
     return () -> writes.stream().noneMatch(this::unposted);
   }
 
+  boolean isIdle() {
+    return unfinished.isEmpty();
+  }
+
   /** Releases the memory of what has succeeded. A refusal fails the connection, and gives false. */
   boolean releaseFinished() {
     boolean all = true;

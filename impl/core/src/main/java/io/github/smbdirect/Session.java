@@ -41,6 +41,9 @@ final class Session {
   /** Falling asleep and waking costs more than a short wait, in which the caller serves. */
   private static final long SHORT_WAIT_NANOS = 100_000;
 
+  /** After such a wait the loop stays away this long, since each arrival would wake it in vain. */
+  private static final long REST_NANOS = Duration.ofMillis(2).toNanos();
+
   private static final long TRACE_DELAY_NANOS = Duration.ofMillis(10).toNanos();
 
   /** Bounds the polls of one turn, so that a busy connection does not keep the thread. */
@@ -60,10 +63,13 @@ final class Session {
   private final Guard guard = this::leave;
   private final Runnable ready = this::ready;
   private final AtomicBoolean due = new AtomicBoolean();
+  private final AtomicBoolean resting = new AtomicBoolean();
+  private final Alarm restOver = new Alarm(this::endRest);
   private final Waiters waiters = new Waiters();
   private final Alarm alarm;
   private @Nullable Consumer<Session> negotiationOver;
   private boolean lastWaitWasShort;
+  private boolean callerHasWaited;
   private boolean over;
   private @Nullable Throwable crash;
 
@@ -249,6 +255,7 @@ final class Session {
     leave();
     Thread.yield();
     var _ = enter();
+    callerHasWaited = true;
     serve();
   }
 
@@ -265,7 +272,20 @@ final class Session {
     serveIfDue();
   }
 
+  private void endRest() {
+    if (resting.getAndSet(false)) {
+      ready();
+    }
+  }
+
+  private boolean mayRest() {
+    return engine.open() && waiters.isEmpty() && !engine.sender().hasUnsent() && rdma.isIdle();
+  }
+
   private void leave() {
+    if (resting.get() && !mayRest() && resting.getAndSet(false)) {
+      due.set(true);
+    }
     lock.unlock();
     serveIfDue();
   }
@@ -366,7 +386,12 @@ final class Session {
   }
 
   private void watch() {
-    if (!link.whenReady(ready)) {
+    boolean rest = callerHasWaited && mayRest();
+    callerHasWaited = false;
+    if (rest) {
+      resting.set(true);
+      restOver.within(REST_NANOS);
+    } else if (!link.whenReady(ready)) {
       Workers.execute(this::awaitLink);
     }
   }

@@ -31,6 +31,10 @@ final class Waiters {
     }
   }
 
+  boolean isEmpty() {
+    return threads.isEmpty();
+  }
+
   void remove() {
     int index = threads.indexOf(Thread.currentThread());
     threads.remove(index);

@@ -137,16 +137,15 @@ final class Pipe {
   }
 
   private Done printMessages() throws IOException, InterruptedException {
+    ByteBuffer payload = ByteBuffer.allocate(connection.parameters().maxFragmentedReceiveSize());
     try {
       while (true) {
-        ByteBuffer payload = connection.receive().payload();
-        if (marking && payload.equals(MARK)) {
+        int length = connection.receiveInto(payload.clear());
+        if (marking && payload.flip().equals(MARK)) {
           return Done.PEER_FINISHED;
         }
-        byte[] bytes = new byte[payload.remaining()];
-        payload.get(bytes);
         received = true;
-        terminal.out().write(bytes);
+        terminal.out().write(payload.array(), 0, length);
         if (terminal.out().checkError()) {
           throw new IOException("cannot write to standard output");
         }

@@ -25,6 +25,8 @@ final class Bench implements Callable<Integer> {
     LATENCY,
     TRACING,
     LOOPS,
+    IDLE,
+    NETCAT,
     VERBS
   }
 
@@ -74,8 +76,10 @@ final class Bench implements Callable<Integer> {
       case BULK -> new IwarpVersusSocket(options).bulk();
       case LATENCY -> new IwarpVersusSocket(options).latency();
       case TRACING -> new IwarpVersusSocket(options).tracing();
-      case LOOPS -> InnerLoops.run(options);
-      case VERBS -> VerbsWrites.run(options);
+      case LOOPS -> new IwarpVersusSocket(options).allocation();
+      case IDLE -> IdleConnections.run(options);
+      case NETCAT -> new PipeVersusNetcat(options).run();
+      case VERBS -> VerbsVersusPerftest.run(options);
     }
   }
 }

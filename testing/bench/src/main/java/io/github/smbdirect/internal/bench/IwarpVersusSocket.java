@@ -1,9 +1,11 @@
 package io.github.smbdirect.internal.bench;
 
+import com.sun.management.ThreadMXBean;
 import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.iwarp.IwarpFabric;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -39,10 +41,10 @@ record IwarpVersusSocket(BenchOptions options) {
               options.race(
                   ROUNDS,
                   () -> ends.transfer(read, times),
-                  () -> ConnectedEnds.MIB / plain(read ? Long.BYTES : 0, ConnectedEnds.MIB, times));
+                  () -> ConnectedEnds.MIB / plain(0, ConnectedEnds.MIB, times));
           options.report(
               Row.atLeast(
-                  0.7,
+                  0.9,
                   "`iwarp`, 1 MiB RDMA " + (read ? "Reads" : "Writes") + (crc ? "" : ", no CRC"),
                   PLAIN,
                   race,
@@ -57,11 +59,24 @@ record IwarpVersusSocket(BenchOptions options) {
     try (ConnectedEnds ends = ConnectedEnds.of(TRANSPORT, HERE)) {
       options.report(
           Row.atMost(
-              1.5,
+              1.2,
               "`iwarp`, 100-byte round trip",
               PLAIN,
               options.race(ROUNDS, () -> roundTrips(ends, times), () -> plain(SMALL, SMALL, times)),
               "us"));
+    }
+  }
+
+  /** Counts what every thread allocates, the event loops too. */
+  void allocation() throws Exception {
+    int times = STREAMED / options.shrink();
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (ConnectedEnds ends = ConnectedEnds.of(TRANSPORT, HERE)) {
+      roundTrips(ends, times);
+      long before = threads.getTotalThreadAllocatedBytes();
+      roundTrips(ends, times);
+      double each = (threads.getTotalThreadAllocatedBytes() - before) / (2.0 * times);
+      options.report(Row.within(1, "`iwarp`, heap allocated for each message", each, "bytes"));
     }
   }
 
@@ -91,14 +106,18 @@ record IwarpVersusSocket(BenchOptions options) {
   }
 
   private static double roundTrips(ConnectedEnds ends, int times) throws Exception {
-    ByteBuffer message = ByteBuffer.allocate(SMALL);
+    ByteBuffer near = ByteBuffer.allocate(SMALL);
+    ByteBuffer far = ByteBuffer.allocate(SMALL);
     return microsEach(
         times,
         () -> {
-          ends.initiator().send(message.clear());
-          ends.initiator().receive();
+          ends.initiator().send(near.clear());
+          ends.initiator().receiveInto(near.clear());
         },
-        () -> ends.listener().send(ends.listener().receive().payload()));
+        () -> {
+          ends.listener().receiveInto(far.clear());
+          ends.listener().send(far.flip());
+        });
   }
 
   private double stream(SmbDirect over) throws Exception {

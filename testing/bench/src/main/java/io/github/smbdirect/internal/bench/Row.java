@@ -23,6 +23,11 @@ record Row(
     return of(false, target, work, peer, race, unit);
   }
 
+  /** A figure that has a limit of its own, and no peer. */
+  static Row within(double limit, String work, double value, String unit) {
+    return new Row(work, figure(value, unit), "", "", value, "", false, limit);
+  }
+
   private static Row of(
       boolean atLeast, double target, String work, String peer, Race race, String unit) {
     return new Row(
