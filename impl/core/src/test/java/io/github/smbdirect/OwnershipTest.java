@@ -4,23 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.fabric.Fabric;
 import io.github.smbdirect.sim.SimFabric;
 import java.io.EOFException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
-/** Whatever a caller that has handled the link's events does next, the connection goes on. */
-class OwnershipTest extends ConnectionFixture {
+/** Whoever holds the lock serves the connection: whatever a caller does next, it goes on. */
+@Timeout(60)
+public class OwnershipTest extends ConnectionFixture {
   @Override
   protected Fabric fabric() {
     return new SimFabric(1);
   }
 
-  /** Leaves this thread as the last to have polled the initiator's link. */
+  /** Leaves this thread as the last to have served the initiator, and the loop resting. */
   @BeforeEach
-  void converse() throws Exception {
+  protected void converse() throws Exception {
     SmbDirect smb = SmbDirect.on(fabric()).with(settings().credits(2).build());
     connect(smb, smb);
     Future<?> echo =
@@ -37,14 +47,14 @@ class OwnershipTest extends ConnectionFixture {
   }
 
   @Test
-  void aTrainLeavesThoughItsSenderNeverCallsAgain() throws Exception {
+  protected void aTrainLeavesThoughItsSenderNeverCallsAgain() throws Exception {
     initiator.send(noise(1, 100_000));
 
     assertThat(next(listener)).isEqualTo(noise(1, 100_000));
   }
 
   @Test
-  void creditsAreGrantedThoughTheReaderNeverCallsAgain() throws Exception {
+  protected void creditsAreGrantedThoughTheReaderNeverCallsAgain() throws Exception {
     listener.send(noise(1, 100_000));
     listener.flush(patience());
 
@@ -52,7 +62,107 @@ class OwnershipTest extends ConnectionFixture {
   }
 
   @Test
-  void anInterruptEndsTheWaitAndNotTheConnection() throws Exception {
+  protected void startedTransfersFinishThoughNobodyCallsAgain() throws Exception {
+    MemorySegment source = nativeNoise(1, 8 * MIB);
+    MemorySegment sink = nativeNoise(2, 8 * MIB);
+    initiator.startRead(sink, listener.register(source, Access.REMOTE_READ).descriptors(), 0);
+
+    long end = System.nanoTime() + patience().toNanos();
+    while (sink.mismatch(source) >= 0 && System.nanoTime() < end) {
+      Thread.sleep(1);
+    }
+    assertThat(sink.mismatch(source)).isEqualTo(-1);
+  }
+
+  @Test
+  protected void manyThreadsOfBothKindsShareOneConnection() throws Exception {
+    List<Future<?>> tasks = new ArrayList<>();
+    var sum = new AtomicLong();
+    for (int thread = 0; thread < 8; thread++) {
+      Thread.Builder kind = thread % 2 == 0 ? Thread.ofVirtual() : Thread.ofPlatform().daemon();
+      tasks.add(
+          inThread(
+              kind,
+              () -> {
+                for (int i = 0; i < 500; i++) {
+                  initiator.send(ByteBuffer.allocate(4).putInt(0, i));
+                  sum.addAndGet(next(initiator).getInt());
+                }
+              }));
+      tasks.add(
+          inThread(
+              kind,
+              () -> {
+                for (int i = 0; i < 500; i++) {
+                  listener.send(next(listener));
+                }
+              }));
+    }
+    for (Future<?> task : tasks) {
+      join(task);
+    }
+
+    assertThat(sum).hasValue(8 * 499 * 500 / 2);
+  }
+
+  @Test
+  protected void aTraceThatBlocksHoldsUpNoOtherConnection() throws Exception {
+    var blocking = new Semaphore(Integer.MAX_VALUE);
+    var slow =
+        new OutputStream() {
+          @Override
+          public void write(int unused) {
+            blocking.acquireUninterruptibly();
+          }
+        };
+    SmbDirect smb = SmbDirect.on(fabric()).with(settings().build());
+    List<Connection> peers = new ArrayList<>();
+    for (int i = 0; i < 16; i++) {
+      connect(smb, smb.tracing(_ -> slow));
+      peers.add(initiator);
+    }
+    connect(smb, smb);
+    blocking.drainPermits();
+    try {
+      for (Connection peer : peers) {
+        peer.send(noise(1, 10));
+      }
+      while (blocking.getQueueLength() < peers.size()) {
+        initiator.send(noise(2, 10));
+        assertThat(next(listener)).isEqualTo(noise(2, 10));
+        Thread.sleep(1);
+      }
+      initiator.send(noise(3, 100_000));
+      assertThat(next(listener)).isEqualTo(noise(3, 100_000));
+    } finally {
+      blocking.release(Integer.MAX_VALUE / 2);
+    }
+  }
+
+  @Test
+  protected void idleConnectionsTakeNoThreads() throws Exception {
+    SmbDirect smb = SmbDirect.on(fabric()).with(settings().credits(2).build());
+    for (int i = 0; i < 100; i++) {
+      connect(smb, smb);
+    }
+
+    long end = System.nanoTime() + patience().toNanos();
+    while (libraryThreads() > 12 && System.nanoTime() < end) {
+      Thread.sleep(10);
+    }
+    assertThat(libraryThreads()).isLessThanOrEqualTo(12);
+    initiator.send(noise(1, 10));
+    assertThat(next(listener)).isEqualTo(noise(1, 10));
+  }
+
+  private static long libraryThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("smbdirect"))
+        .count();
+  }
+
+  @Test
+  protected void anInterruptEndsTheWaitAndNotTheConnection() throws Exception {
     Thread self = Thread.currentThread();
     inThread(self::interrupt);
 
@@ -68,7 +178,7 @@ class OwnershipTest extends ConnectionFixture {
   }
 
   @Test
-  void anotherThreadCanCloseUnderIt() throws Exception {
+  protected void anotherThreadCanCloseUnderIt() throws Exception {
     Future<?> closing = inThread(initiator::close);
 
     assertThatIOException().isThrownBy(() -> next(initiator)).withMessageContaining("closed");

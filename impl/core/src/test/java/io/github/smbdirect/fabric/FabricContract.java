@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** What every fabric promises. It asks nothing that real verbs do not give. */
@@ -317,6 +319,30 @@ public abstract class FabricContract extends LinkFixture {
 
     initiator.success(2);
     assertThat(result(arrival).status()).isEqualTo(SUCCESS);
+  }
+
+  @Test
+  protected void anArrivalOrAWakeRunsWhatWaitsWithoutAThread() throws Exception {
+    connect();
+    listener.link.postReceive(1, listener.buffer(20, LOCAL_WRITE).region(), 0, 20);
+    listener.until("the connection", () -> listener.peer != null);
+    var ready = new Semaphore(0);
+    if (!listener.link.whenReady(ready::release)) {
+      // The contract leaves it to a link whether it offers this. The project's own do.
+      assertThat(listener.link.getClass().getPackageName()).doesNotStartWith("io.github.smbdirect");
+      return;
+    }
+    listener.link.wake();
+    initiator.link.postSend(2, initiator.buffer(20).region(), 0, 20, NO_TOKEN);
+
+    while (listener.completions.isEmpty()) {
+      assertThat(ready.tryAcquire(patience().toNanos(), TimeUnit.NANOSECONDS)).isTrue();
+      while (listener.link.poll(listener) > 0) {
+        assertThat(ready.availablePermits()).as("each wait ends once").isZero();
+      }
+      listener.link.whenReady(ready::release);
+    }
+    assertThat(listener.completions.getFirst().status()).isEqualTo(SUCCESS);
   }
 
   private static void assertCarried(Handshake seen, int inbound, int outbound, byte... data) {

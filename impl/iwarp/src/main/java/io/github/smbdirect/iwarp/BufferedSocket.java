@@ -55,11 +55,10 @@ final class BufferedSocket {
   void reset() throws IOException {
     // The port is free once the socket is reset and the selector has let go of it.
     channel.setOption(StandardSocketOptions.SO_LINGER, 0).close();
-    loop.execute(
-        () -> {
-          portIsFree = true;
-          handler.run();
-        });
+    loop.execute(() -> {
+      portIsFree = true;
+      handler.run();
+    });
     input().bytes.limit(0);
     output.discard();
     inputEnded = false;

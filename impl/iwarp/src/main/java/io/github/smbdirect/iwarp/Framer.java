@@ -228,7 +228,9 @@ final class Framer {
     finish(start, Output.NOTHING);
   }
 
-  /** Ends the FPDU that is in the output from {@code start}, but for an {@code attached} payload. */
+  /**
+   * Ends the FPDU that is in the output from {@code start}, but for an {@code attached} payload.
+   */
   private void finish(int start, ByteBuffer attached) {
     SocketBuffer buffer = output.buffer();
     ByteBuffer bytes = buffer.bytes;

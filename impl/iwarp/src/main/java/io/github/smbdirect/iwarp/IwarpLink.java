@@ -364,7 +364,10 @@ final class IwarpLink implements Link {
   }
 
   private boolean hasEvents() {
-    return sweepFailure != null || wire.mayRedial() || pending.any() || (queues != null && queues.hasCompletions());
+    return sweepFailure != null
+        || wire.mayRedial()
+        || pending.any()
+        || (queues != null && queues.hasCompletions());
   }
 
   private Guard enter() throws IOException {

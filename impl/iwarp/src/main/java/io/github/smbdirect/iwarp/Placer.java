@@ -189,7 +189,8 @@ final class Placer {
     return read.memory().bytes.asSlice(read.offset + read.moved, length);
   }
 
-  private void readRequest(ByteBuffer input, int start, int length, boolean last) throws Termination {
+  private void readRequest(ByteBuffer input, int start, int length, boolean last)
+      throws Termination {
     untagged(input, start, Fpdu.READ_QUEUE, nextRead);
     require(input.getInt(start + Fpdu.MESSAGE_OFFSET) == 0, TerminateCode.MESSAGE_OFFSET);
     require(length == Fpdu.READ_REQUEST_SIZE && last, TerminateCode.MALFORMED);
@@ -224,7 +225,8 @@ final class Placer {
     return source;
   }
 
-  private static void untagged(ByteBuffer input, int start, int queue, int expectedNumber) throws Termination {
+  private static void untagged(ByteBuffer input, int start, int queue, int expectedNumber)
+      throws Termination {
     require(input.getInt(start + Fpdu.QUEUE) == queue, TerminateCode.INVALID_QUEUE);
     require(
         input.getInt(start + Fpdu.MESSAGE_NUMBER) == expectedNumber, TerminateCode.MESSAGE_NUMBER);

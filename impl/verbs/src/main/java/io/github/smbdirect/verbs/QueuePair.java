@@ -101,7 +101,7 @@ final class QueuePair {
   }
 
   int descriptor() {
-    return retired ? -1 : completions.descriptor();
+    return completions.descriptor();
   }
 
   boolean isRetired() {
@@ -190,14 +190,17 @@ final class QueuePair {
     windows.remove(window);
   }
 
-  /** Collects completions. If there are none, the descriptor will tell of the next. */
-  void collect() throws IOException {
+  /**
+   * Collects completions. If there are none, the descriptor will tell of the next. Unless it was
+   * {@code signalled}, it is still set to do so.
+   */
+  void collect(boolean signalled) throws IOException {
     if (retired) {
       return;
     }
     try {
       completions.reap(recorder);
-      if (ready.isEmpty() && completions.rearm(0)) {
+      if (ready.isEmpty() && signalled && completions.rearm(0)) {
         completions.reap(recorder);
       }
     } catch (ErrnoException e) {

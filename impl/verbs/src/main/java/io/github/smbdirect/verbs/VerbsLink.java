@@ -9,43 +9,44 @@ import io.github.smbdirect.fabric.Handshake;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.support.Alarm;
+import io.github.smbdirect.internal.support.Bell;
 import io.github.smbdirect.verbs.internal.Constants;
+import io.github.smbdirect.verbs.internal.DescriptorLoop;
 import io.github.smbdirect.verbs.internal.DeviceWatch;
-import io.github.smbdirect.verbs.internal.FileDescriptors;
 import io.github.smbdirect.verbs.internal.VerbsExtension;
-import io.github.smbdirect.verbs.internal.WakeUp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a connection's control path, data path and memory.
  *
- * <p>{@link #await} sleeps on the descriptors of the two channels, the device's events and a {@link
- * WakeUp}. Completions can also wait where no descriptor tells of them; whichever call leaves them
- * there raises {@code pollAgain}.
+ * <p>An event loop watches the descriptors of the two channels and of the device's events. Until it
+ * has seen one stir, a poll makes no system call. Completions can also wait where no descriptor
+ * tells of them; whichever call leaves them there raises {@code pollAgain}.
  */
 final class VerbsLink implements Link {
-  private static final int NO_DESCRIPTOR = -1;
-  private static final int CHANNEL_READABLE = 1;
-  private static final int DEVICE_READABLE = 2;
-
   private final Identifier identifier;
   private final Device device;
   private final InetSocketAddress localAddress;
   private final InetSocketAddress remoteAddress;
   private final ConnectionState connection;
   private final ProtectionDomain domain;
-  private final WakeUp wakeUp;
+  private final DescriptorLoop loop;
+  private final Bell bell;
+  private final Alarm presenceCheck = new Alarm(this::wake);
+  private final Runnable stirred = this::stirred;
+  private final AtomicBoolean signalled = new AtomicBoolean(true);
   private final DeviceWatch watch;
   private final Cleanup.Step retire = this::retire;
 
   private volatile @Nullable QueuePair queuePair;
   private volatile boolean pollAgain;
-  private volatile boolean awaiting;
   private volatile boolean closed;
 
   /** Takes {@code identifier} over, unless it throws. An initiator's link has no request. */
@@ -57,15 +58,23 @@ final class VerbsLink implements Link {
     connection = new ConnectionState(identifier, device, request);
     domain = new ProtectionDomain(identifier.id().getVerbs(), device);
     try {
-      wakeUp = new WakeUp();
+      loop = DescriptorLoop.ALL.join();
     } catch (IOException e) {
       Cleanup.after(e, domain::close);
       throw e;
     }
+    bell = new Bell(loop);
     try {
-      watch = new DeviceWatch(identifier.id(), wakeUp::ring);
+      watch = new DeviceWatch(identifier.id(), bell::ring);
     } catch (IOException e) {
-      Cleanup.after(e, () -> Cleanup.all(domain::close, wakeUp::close));
+      Cleanup.after(e, () -> Cleanup.all(domain::close, this::leaveLoop));
+      throw e;
+    }
+    try {
+      loop.add(identifier.channel().getFd(), stirred);
+      loop.add(watch.descriptor(), stirred);
+    } catch (IOException e) {
+      Cleanup.after(e, () -> Cleanup.all(this::unwatch, watch::close, domain::close));
       throw e;
     }
   }
@@ -98,9 +107,9 @@ final class VerbsLink implements Link {
     }
     requireWithin("send queue's depth", sendDepth, 1, device.maxQueueDepth());
     requireWithin("receive queue's depth", receiveDepth, 1, device.maxQueueDepth());
-    queuePair = new QueuePair(identifier.id(), domain.verbs(), watch, sendDepth, receiveDepth);
-    // A wait that is under way does not have the new descriptor.
-    askForPoll();
+    var queues = new QueuePair(identifier.id(), domain.verbs(), watch, sendDepth, receiveDepth);
+    queuePair = queues;
+    loop.add(queues.descriptor(), stirred);
   }
 
   @Override
@@ -185,60 +194,79 @@ final class VerbsLink implements Link {
   public int poll(LinkEvents events) throws IOException {
     requireOpen();
     pollAgain = false;
-    QueuePair queues = queuePair;
-    if (queues != null) {
-      queues.collect();
-      // Completions cost no system call, so the connection's events wait for a pause in them.
-      if (queues.hasCompletions()) {
-        askForPoll();
-        int count = queues.deliver(events, false);
-        if (count > 0) {
-          return count;
-        }
-        // A cause is told before the work that it flushed.
-        return connection.reportFault(watch.fault(), events, retire)
-            ? 1
-            : queues.deliver(events, true);
-      }
+    boolean look = signalled.getAndSet(false);
+    int count = pollQueues(events, look);
+    if (count == 0) {
+      count = pollConnection(events, look) ? 1 : 0;
     }
-    int readable =
-        FileDescriptors.awaitReadable(0, identifier.channel().getFd(), watch.descriptor());
-    if ((readable & DEVICE_READABLE) != 0) {
+    if (count > 0) {
+      // More may be waiting, of which no descriptor will tell a second time.
+      pollAgain = true;
+      signalled.compareAndSet(false, look);
+    }
+    return count;
+  }
+
+  private int pollQueues(LinkEvents events, boolean look) throws IOException {
+    QueuePair queues = queuePair;
+    if (queues == null) {
+      return 0;
+    }
+    queues.collect(look);
+    if (!queues.hasCompletions()) {
+      return 0;
+    }
+    int count = queues.deliver(events, false);
+    if (count > 0) {
+      return count;
+    }
+    // A cause is told before the work that it flushed.
+    watch.read();
+    return connection.reportFault(watch.fault(), events, retire) ? 1 : queues.deliver(events, true);
+  }
+
+  private boolean pollConnection(LinkEvents events, boolean look) throws IOException {
+    if (look) {
       watch.read();
     }
     watch.checkPresence();
     return connection.reportFault(watch.fault(), events, retire)
-            || ((readable & CHANNEL_READABLE) != 0 && connection.poll(events, retire))
-        ? 1
-        : 0;
+        || (look && connection.poll(events, retire));
   }
 
   @Override
   public void await(long timeoutNanos) throws IOException {
     requireOpen();
-    awaiting = true;
-    try {
-      QueuePair queues = queuePair;
-      if (!pollAgain) {
-        int completions = queues == null ? NO_DESCRIPTOR : queues.descriptor();
-        long nanos = Math.min(timeoutNanos, DeviceWatch.PRESENCE_NANOS);
-        wakeUp.await(nanos, identifier.channel().getFd(), completions, watch.descriptor());
-      }
-    } finally {
-      awaiting = false;
+    if (!pollAgain) {
+      bell.await(this::whenReady, timeoutNanos);
     }
+  }
+
+  @Override
+  public boolean whenReady(Runnable ready) {
+    bell.listen(ready);
+    if (pollAgain || signalled.get()) {
+      bell.ring();
+    }
+    presenceCheck.within(DeviceWatch.PRESENCE_NANOS);
+    return true;
+  }
+
+  private void stirred() {
+    signalled.set(true);
+    bell.ringHere();
   }
 
   private void askForPoll() {
     pollAgain = true;
-    if (awaiting) {
-      wakeUp.ring();
+    if (bell.hasListener()) {
+      bell.ring();
     }
   }
 
   @Override
   public void wake() {
-    wakeUp.ring();
+    bell.ring();
   }
 
   @Override
@@ -271,13 +299,30 @@ final class VerbsLink implements Link {
     }
     closed = true;
     QueuePair queues = queuePair;
-    Cleanup.orWarn(connection::disconnect);
+    presenceCheck.cancel();
+    bell.dropListener();
+    Cleanup.orWarn(this::unwatch, connection::disconnect);
     try {
       Cleanup.all(queues == null ? () -> {} : queues::close, domain::close);
     } catch (IOException e) {
       throw new UncheckedIOException("the device may still use this link's memory", e);
     } finally {
-      Cleanup.orWarn(watch::close, identifier::close, wakeUp::close);
+      Cleanup.orWarn(watch::close, identifier::close);
+    }
+  }
+
+  private void unwatch() throws IOException {
+    QueuePair queues = queuePair;
+    Cleanup.all(
+        () -> loop.remove(identifier.channel().getFd(), stirred),
+        () -> loop.remove(watch.descriptor(), stirred),
+        () -> loop.remove(queues == null ? -1 : queues.descriptor(), stirred),
+        this::leaveLoop);
+  }
+
+  private void leaveLoop() {
+    if (DescriptorLoop.ALL.leave(loop)) {
+      loop.awaitEnd();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.github.smbdirect.internal.support;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -47,11 +49,14 @@ public abstract class EventLoop implements Executor {
       return loop;
     }
 
-    public synchronized void leave(EventLoop loop) {
-      if (--loop.links == 0) {
-        loops.removeIf(loop::equals);
-        loop.execute(() -> loop.ended = true);
+    /** Tells whether that was the loop's last link. */
+    public synchronized boolean leave(EventLoop loop) {
+      if (--loop.links > 0) {
+        return false;
       }
+      loops.removeIf(loop::equals);
+      loop.execute(() -> loop.ended = true);
+      return true;
     }
   }
 
@@ -82,6 +87,11 @@ public abstract class EventLoop implements Executor {
     if (!Thread.currentThread().equals(thread)) {
       wakeUp();
     }
+  }
+
+  /** Waits until a loop without links has freed its descriptors, unless this is that loop. */
+  public final void awaitEnd() {
+    Joins.awaitEnd(requireNonNull(thread));
   }
 
   private int links() {

@@ -36,6 +36,11 @@ public final class Constants {
   static final int AF_INET = 2;
   static final int AF_INET6 = 10;
   static final int POLLIN = 1;
+  static final int EPOLLIN = 1;
+  static final int EPOLLET = 1 << 31;
+  static final int EPOLL_CTL_ADD = 1;
+  static final int EPOLL_CTL_DEL = 2;
+  static final int EPOLL_CLOEXEC = 0x80000;
   static final int EFD_NONBLOCK = 0x800;
   static final int EFD_CLOEXEC = 0x80000;
 

@@ -75,9 +75,9 @@ public final class DeviceWatch implements AutoCloseable {
     }
   }
 
-  /** Returns what is readable when {@link #read} is due, or -1 once there is a fault. */
+  /** Returns what is readable when {@link #read} is due. */
   public int descriptor() {
-    return fault == null ? descriptor : -1;
+    return descriptor;
   }
 
   /** Returns the first fault that has been read for this link, or null. */

@@ -118,12 +118,12 @@ enum Member {
   IN6_ADDR(Struct.SOCKADDR_IN6, "sin6_addr", 8, 16),
   IN6_SCOPE_ID(Struct.SOCKADDR_IN6, "sin6_scope_id", 24, 4),
 
+  EPOLL_EVENTS(Struct.EPOLL_EVENT, "events", 0, 4),
+  EPOLL_FD(Struct.EPOLL_EVENT, "data.fd", Struct.EPOLL_EVENT.size - 8, 4),
+
   POLL_FD(Struct.POLLFD, "fd", 0, 4),
   POLL_EVENTS(Struct.POLLFD, "events", 4, 2),
-  POLL_REVENTS(Struct.POLLFD, "revents", 6, 2),
-
-  TIME_SECONDS(Struct.TIMESPEC, "tv_sec", 0, 8),
-  TIME_NANOS(Struct.TIMESPEC, "tv_nsec", 8, 8);
+  POLL_REVENTS(Struct.POLLFD, "revents", 6, 2);
 
   final Struct struct;
   final String path;

@@ -26,8 +26,9 @@ enum Struct {
   RDMA_CONN_PARAM(24),
   SOCKADDR_IN(16),
   SOCKADDR_IN6(28),
-  POLLFD(8),
-  TIMESPEC(16);
+  // Linux packs it on x86-64 alone.
+  EPOLL_EVENT(System.getProperty("os.arch").equals("amd64") ? 12 : 16),
+  POLLFD(8);
 
   final int size;
 

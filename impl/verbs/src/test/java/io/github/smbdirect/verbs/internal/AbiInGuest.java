@@ -24,7 +24,7 @@ class AbiInGuest {
       #include <fcntl.h>
       #include <poll.h>
       #include <stddef.h>
-      #include <time.h>
+      #include <sys/epoll.h>
       #include <sys/eventfd.h>
       #include <rdma/rdma_cma.h>
       """;

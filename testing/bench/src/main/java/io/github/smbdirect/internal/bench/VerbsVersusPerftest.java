@@ -52,10 +52,8 @@ final class VerbsVersusPerftest {
           Pattern.compile(operation + " ([\\d.]+) ([\\d.]+)")
               .matcher(output)
               .results()
-              .map(
-                  m ->
-                      new Race.Round(
-                          Double.parseDouble(m.group(1)), Double.parseDouble(m.group(2))))
+              .map(m ->
+                  new Race.Round(Double.parseDouble(m.group(1)), Double.parseDouble(m.group(2))))
               .toList();
       TimedRun.require(rounds.size() == Race.FEWEST_ROUNDS, "the guest gave:\n" + output);
       options.report(
