@@ -37,7 +37,7 @@ public final class Constants {
   static final int AF_INET6 = 10;
   static final int POLLIN = 1;
   static final int EPOLLIN = 1;
-  static final int EPOLLET = 1 << 31;
+  static final long EPOLLET = 1L << 31;
   static final int EPOLL_CTL_ADD = 1;
   static final int EPOLL_CTL_DEL = 2;
   static final int EPOLL_CLOEXEC = 0x80000;
