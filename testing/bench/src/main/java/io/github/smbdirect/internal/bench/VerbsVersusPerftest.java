@@ -18,7 +18,7 @@ final class VerbsVersusPerftest {
   private static final String PERFTEST =
       """
       "$@" >/dev/null &
-      for try in $(seq 100); do
+      for try in $(seq 20); do
         sleep 0.3
         table=$("$@" "$LAB_ADDRESS" 2>&1) && break
       done
@@ -30,6 +30,8 @@ final class VerbsVersusPerftest {
   private VerbsVersusPerftest() {}
 
   static void run(BenchOptions options) throws Exception {
+    // The guest uses this machine's programs.
+    TimedRun.run(options, List.of("bash", "-c", "type ib_write_bw ib_read_bw"), 0);
     run(options, "rxe", 48);
     run(options, "siw", 200);
   }
