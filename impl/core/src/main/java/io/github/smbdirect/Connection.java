@@ -365,7 +365,7 @@ public final class Connection implements AutoCloseable {
   private int awaitMessage(Duration timeout) throws IOException, InterruptedException {
     session.await(timeout, "receive", messageOrEnd);
     if (!engine.receiver().hasMessage()) {
-      throw !engine.closing() && session.endedCleanly()
+      throw !engine.closing() && Endings.wasClean(engine)
           ? new EOFException("the peer closed the connection")
           : session.failure();
     }

@@ -1,23 +1,16 @@
 package io.github.smbdirect;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.smbdirect.fabric.Device;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.internal.driver.Driver;
 import io.github.smbdirect.internal.driver.TraceWriter;
-import io.github.smbdirect.internal.engine.EndReason;
 import io.github.smbdirect.internal.engine.Engine;
-import io.github.smbdirect.internal.engine.PeerRule;
 import io.github.smbdirect.internal.engine.Role;
 import io.github.smbdirect.internal.support.Alarm;
-import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.support.Guard;
 import io.github.smbdirect.internal.support.Workers;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,7 +34,12 @@ final class Session {
   /** Falling asleep and waking costs more than a short wait, in which the caller serves. */
   private static final long SHORT_WAIT_NANOS = 100_000;
 
-  /** After such a wait the loop stays away this long, since each arrival would wake it in vain. */
+  /** A short wait that fails is not tried again for so many times what it took, up to a slice. */
+  private static final int BACK_OFF = 10;
+
+  private static final long TIME_SLICE_NANOS = Duration.ofMillis(10).toNanos();
+
+  /** After a short wait the loop stays away this long, since each arrival would wake it in vain. */
   private static final long REST_NANOS = Duration.ofMillis(2).toNanos();
 
   private static final long TRACE_DELAY_NANOS = Duration.ofMillis(10).toNanos();
@@ -69,7 +67,9 @@ final class Session {
   private final Alarm alarm;
   private @Nullable Consumer<Session> negotiationOver;
   private boolean lastWaitWasShort;
+  private long noBriefWaitBefore;
   private boolean callerHasWaited;
+  private boolean watched;
   private boolean over;
   private @Nullable Throwable crash;
 
@@ -96,32 +96,7 @@ final class Session {
     } catch (RuntimeException | Error e) {
       crash = e;
     }
-    work();
-  }
-
-  /** Waits until an initiator's connection is of use, or else frees it and throws. */
-  void awaitNegotiation() throws IOException, InterruptedException {
-    try (var _ = enter()) {
-      try {
-        await(Deadline.FOREVER, "connect", () -> engine.agreement() != null);
-      } catch (InterruptedException e) {
-        abort("connecting was interrupted");
-        awaitOver();
-        throw e;
-      }
-      if (engine.open()) {
-        return;
-      }
-      awaitOver();
-      // A listener may well have said all it had to say, and closed, by now.
-      if (engine.agreement() == null || !(engine.receiver().hasMessage() || endedCleanly())) {
-        IOException failure = failure();
-        if (trace.failure() != null) {
-          failure.addSuppressed(trace.failure());
-        }
-        throw failure;
-      }
-    }
+    handOver();
   }
 
   /** Turns the request down and frees the link, on the caller's thread. */
@@ -176,21 +151,29 @@ final class Session {
     long patience = Deadline.nanos(timeout);
     long start = now();
     long waited = 0;
-    do {
-      if (waited >= patience) {
-        throw Deadline.passed(what, patience);
-      }
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      if (lastWaitWasShort && waited < SHORT_WAIT_NANOS && engine.open()) {
-        serveBriefly();
-      } else {
-        sleep(done, patience - waited);
-      }
-      waited = now() - start;
-    } while (!over && !done.getAsBoolean());
-    lastWaitWasShort = waited < SHORT_WAIT_NANOS;
+    boolean brief = lastWaitWasShort && start >= noBriefWaitBefore;
+    try {
+      do {
+        if (waited >= patience) {
+          throw Deadline.passed(what, patience);
+        }
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        if (brief && engine.open()) {
+          serveBriefly();
+        } else {
+          sleep(done, patience - waited);
+        }
+        waited = now() - start;
+        if (brief && waited >= SHORT_WAIT_NANOS) {
+          noBriefWaitBefore = now() + BACK_OFF * Math.min(waited, TIME_SLICE_NANOS);
+          brief = false;
+        }
+      } while (!over && !done.getAsBoolean());
+    } finally {
+      lastWaitWasShort = waited < SHORT_WAIT_NANOS;
+    }
   }
 
   /** Wakes the callers that can now go on. */
@@ -222,37 +205,14 @@ final class Session {
     return over;
   }
 
-  /** Tells whether the peer closed between two messages. */
-  boolean endedCleanly() {
-    return requireNonNull(engine.endReason()).kind() == EndReason.Kind.PEER_CLOSED
-        && engine.receiver().owed() == 0;
-  }
-
   /** Returns a new exception that says why the connection ends. */
   IOException failure() {
-    EndReason endReason = engine.endReason();
-    if (endReason == null) {
-      return new SocketException("the connection is closed");
-    }
-    PeerRule rule = endReason.rule();
-    if (rule != null) {
-      return new ProtocolViolationException(rule.label(), rule.section(), endReason.detail());
-    }
-    String text = endReason.detail();
-    if (endReason.kind() == EndReason.Kind.PEER_CLOSED && engine.receiver().owed() > 0) {
-      text += " in mid-message, with " + engine.receiver().owed() + " bytes still to come";
-    }
-    if (engine.agreement() != null) {
-      return new SocketException(text, crash);
-    }
-    text = "no connection with " + Endpoints.show(remoteAddress) + ": " + text;
-    return endReason.kind() == EndReason.Kind.NEGOTIATION_TIMEOUT
-        ? new SocketTimeoutException(text)
-        : new ConnectException(text);
+    return Endings.exception(engine, remoteAddress, crash);
   }
 
   private void serveBriefly() {
     leave();
+    // The peer may need this processor. On a busy machine that can lose a whole time slice.
     Thread.yield();
     var _ = enter();
     callerHasWaited = true;
@@ -293,29 +253,46 @@ final class Session {
   /** A thread that holds the lock, or is about to, comes here when it leaves. */
   private void serveIfDue() {
     while (due.get() && !lock.hasQueuedThreads() && lock.tryLock()) {
+      boolean blocking;
       try {
-        if (due.getAndSet(false)) {
-          driver.at(now());
-          serveOrHandOver();
-        }
-      } catch (RuntimeException | Error e) {
-        crashed(e);
+        blocking = due.getAndSet(false) && !serveRoutine();
       } finally {
         lock.unlock();
+      }
+      if (blocking) {
+        handOver();
       }
     }
   }
 
-  private void serveOrHandOver() {
-    if (engine.open()
-        && negotiationOver == null
-        && crash == null
-        && !trace.isOpen()
-        && now() < engine.deadline()) {
-      serve();
+  /** Serves and watches the link, unless that might block. Tells whether it did. */
+  private boolean serveRoutine() {
+    driver.at(now());
+    if (!engine.open()
+        || negotiationOver != null
+        || crash != null
+        || trace.isOpen()
+        || now() >= engine.deadline()) {
+      return false;
+    }
+    try {
+      // The end of a rest, which the timers' thread brings, is no event.
+      if (watched) {
+        serve();
+      }
       watch();
-    } else {
+      return true;
+    } catch (RuntimeException | Error e) {
+      crash = e;
+      return false;
+    }
+  }
+
+  private void handOver() {
+    try {
       Workers.execute(this::work);
+    } catch (OutOfMemoryError noThread) {
+      work();
     }
   }
 
@@ -386,9 +363,9 @@ final class Session {
   }
 
   private void watch() {
-    boolean rest = callerHasWaited && mayRest();
+    watched = !(callerHasWaited && mayRest());
     callerHasWaited = false;
-    if (rest) {
+    if (!watched) {
       resting.set(true);
       restOver.within(REST_NANOS);
     } else if (!link.whenReady(ready)) {

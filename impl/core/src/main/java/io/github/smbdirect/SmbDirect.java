@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.smbdirect.fabric.Fabric;
 import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.internal.driver.TraceWriter;
+import io.github.smbdirect.internal.engine.Engine;
 import io.github.smbdirect.internal.engine.Role;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -77,7 +78,7 @@ public final class SmbDirect {
     }
     var session = new Session(Role.INITIATOR, link, settings, trace);
     session.start(_ -> {});
-    session.awaitNegotiation();
+    awaitNegotiation(session);
     return new Connection(session);
   }
 
@@ -108,6 +109,34 @@ public final class SmbDirect {
     requireNonNull(admission);
     return new Listener(
         fabric.listen(local), settings, () -> trace(Role.LISTENER), failures, admission);
+  }
+
+  /** Waits until an initiator's connection is of use, or else frees it and throws. */
+  private static void awaitNegotiation(Session session) throws IOException, InterruptedException {
+    Engine engine = session.engine;
+    try (var _ = session.enter()) {
+      try {
+        session.await(Deadline.FOREVER, "connect", () -> engine.agreement() != null);
+      } catch (InterruptedException e) {
+        session.abort("connecting was interrupted");
+        session.awaitOver();
+        throw e;
+      }
+      if (engine.open()) {
+        return;
+      }
+      session.awaitOver();
+      // A listener may well have said all it had to say, and closed, by now.
+      if (engine.agreement() == null
+          || !(engine.receiver().hasMessage() || Endings.wasClean(engine))) {
+        IOException failure = session.failure();
+        IOException trace = session.driver.traceFailure();
+        if (trace != null) {
+          failure.addSuppressed(trace);
+        }
+        throw failure;
+      }
+    }
   }
 
   /** A listener may take minutes to negotiate, but its transport answers at once or never. */
