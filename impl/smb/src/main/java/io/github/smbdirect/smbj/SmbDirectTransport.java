@@ -19,11 +19,12 @@ public final class SmbDirectTransport {
   private SmbDirectTransport() {}
 
   /**
-   * Sets the transport of {@code config}, and buffer sizes of 64 KiB, which every peer can take.
+   * Sets the transport of {@code config}.
    *
-   * <p>Sizes may be raised afterwards. Connecting then fails, and names the largest size that would
-   * do, if a message could exceed either end's MaxFragmentedSize. It also fails if the write buffer
-   * is not a multiple of 64 KiB, since smbj would leave holes in files.
+   * <p>On an SMB 3 session that is neither signed nor encrypted, large READs and WRITEs move their
+   * data by RDMA. smbj's buffer sizes are upper bounds, which each connection lowers to what it can
+   * carry. Connecting fails if the write buffer is below 64 KiB, since smbj would leave holes in
+   * files.
    *
    * <p>smbj's default port, 445, stands for SMB Direct's two: 5445 is tried first, as Linux does.
    *
@@ -31,8 +32,7 @@ public final class SmbDirectTransport {
    */
   public static SmbConfig.Builder configure(SmbConfig.Builder config, SmbDirect direct) {
     requireNonNull(direct);
-    return config
-        .withBufferSize(BufferSizes.UNIT)
-        .withTransportLayerFactory((handlers, built) -> new Transport(direct, handlers, built));
+    return config.withTransportLayerFactory(
+        (handlers, built) -> new Transport(direct, handlers, built));
   }
 }

@@ -1,5 +1,6 @@
 package io.github.smbdirect.smbj;
 
+import com.hierynomus.mssmb2.SMB2PacketFactory;
 import com.hierynomus.protocol.commons.buffer.Buffer;
 import com.hierynomus.protocol.transport.PacketHandlers;
 import com.hierynomus.protocol.transport.TransportException;
@@ -28,8 +29,8 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
   private final PacketHandlers<SMBPacketData<?>, SMBPacket<?, ?>> handlers;
   private final SmbConfig config;
 
-  /** Whoever takes the connection out of here closes it. */
-  private final AtomicReference<@Nullable Connection> open = new AtomicReference<>();
+  /** Whoever takes the connection out of here closes it, and so ends every registration. */
+  private final AtomicReference<@Nullable Channel> open = new AtomicReference<>();
 
   private volatile @Nullable Exception failure;
 
@@ -47,39 +48,43 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
     if (remote.isUnresolved()) {
       throw new UnknownHostException(remote.getHostString());
     }
-    Connection connection;
+    if (config.getWriteBufferSize() < Sizes.UNIT) {
+      throw new TransportException(
+          "smbj leaves holes in files if its write buffer size is below %d, and it is %d"
+              .formatted(Sizes.UNIT, config.getWriteBufferSize()));
+    }
+    Channel channel;
     try {
-      connection = dial(remote);
+      channel = new Channel(dial(remote), config);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("connecting was interrupted");
     }
-    try {
-      BufferSizes.check(config, connection.parameters());
-    } catch (TransportException e) {
-      closeAfter(e, connection);
-      throw e;
-    }
-    open.set(connection);
+    open.set(channel);
     Thread.ofPlatform()
         .daemon()
         .name("smbj reader " + remote.getHostString())
-        .start(() -> read(connection));
+        .start(() -> read(channel));
   }
 
   @Override
   public void write(SMBPacket<?, ?> packet) throws TransportException {
-    Connection connection = open.get();
-    if (connection == null) {
+    Channel channel = open.get();
+    if (channel == null) {
       Exception cause = failure;
       throw cause == null
           ? new TransportException("the connection is closed")
           : new TransportException("the connection has ended: " + cause.getMessage(), cause);
     }
     try {
-      Buffer<?> bytes = serialize(packet);
-      BufferSizes.check(packet, bytes.available(), connection.parameters());
-      ByteBuffer message = ByteBuffer.wrap(bytes.array(), bytes.rpos(), bytes.available());
+      Connection connection = channel.connection();
+      ByteBuffer message = channel.encode(packet);
+      int largest = connection.parameters().maxFragmentedSendSize();
+      if (message.remaining() > largest) {
+        throw new TransportException(
+            "a request of %d bytes is above the server's MaxFragmentedSize of %d"
+                .formatted(message.remaining(), largest));
+      }
       if (config.getWriteTimeout() > 0) {
         connection.send(message, Duration.ofMillis(config.getWriteTimeout()));
       } else {
@@ -97,9 +102,9 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
 
   @Override
   public void disconnect() throws IOException {
-    Connection connection = open.getAndSet(null);
-    if (connection != null) {
-      connection.close();
+    Channel channel = open.getAndSet(null);
+    if (channel != null) {
+      channel.connection().close();
     }
   }
 
@@ -125,22 +130,29 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
     }
   }
 
-  /** One at a time, as smbj's own transport does it. */
-  private synchronized Buffer<?> serialize(SMBPacket<?, ?> packet) {
-    return handlers.getSerializer().write(packet);
-  }
-
-  private void read(Connection connection) {
+  private void read(Channel channel) {
+    var smb2 = new SMB2PacketFactory();
     try {
       while (true) {
-        ByteBuffer payload = connection.receive().payload();
-        byte[] message = new byte[payload.remaining()];
-        payload.get(message);
-        handlers.getReceiver().handle(handlers.getPacketFactory().read(message));
+        byte[] message = bytesOf(channel.connection().receive().payload());
+        if (!smb2.canHandle(message)) {
+          handlers.getReceiver().handle(handlers.getPacketFactory().read(message));
+          continue;
+        }
+        for (Response response : Response.split(message)) {
+          channel.decode(response);
+          handlers.getReceiver().handle(response);
+        }
       }
     } catch (IOException | Buffer.BufferException | InterruptedException | RuntimeException e) {
       fail(e);
     }
+  }
+
+  private static byte[] bytesOf(ByteBuffer payload) {
+    byte[] bytes = new byte[payload.remaining()];
+    payload.get(bytes);
+    return bytes;
   }
 
   /** Ends the connection and fails the requests that wait, unless it was closed on purpose. */
@@ -148,18 +160,14 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
     if (failure == null && isConnected()) {
       failure = cause;
     }
-    Connection connection = open.getAndSet(null);
-    if (connection != null) {
-      closeAfter(cause, connection);
+    Channel channel = open.getAndSet(null);
+    if (channel != null) {
+      try {
+        channel.connection().close();
+      } catch (IOException e) {
+        cause.addSuppressed(e);
+      }
       handlers.getReceiver().handleError(wrap(cause));
-    }
-  }
-
-  private static void closeAfter(Exception cause, Connection connection) {
-    try {
-      connection.close();
-    } catch (IOException e) {
-      cause.addSuppressed(e);
     }
   }
 
