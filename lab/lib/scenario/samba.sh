@@ -4,6 +4,13 @@
 # start_samba [GLOBAL_SETTING...]: serves $SAMBA_DIRECTORY on 127.0.0.1:$SAMBA_PORT. `stop samba` ends it.
 # shellcheck disable=SC2120
 start_samba() {
+  prepare_samba "$@"
+  start samba "${SAMBA_COMMAND[@]}"
+  await_from samba is_listening "$SAMBA_PORT"
+}
+
+# prepare_samba [GLOBAL_SETTING...]: sets SAMBA_COMMAND to what serves it.
+prepare_samba() {
   local state account samba
   samba=$(unpack_package samba usr/sbin/smbd --version) || exit 2
   account=$(id -un)
@@ -37,7 +44,6 @@ END
     "$samba/usr/bin/pdbedit" --configfile="$state/smb.conf" --create --password-from-stdin --user="$account" >/dev/null
   # As it ends smbd signals its whole process group, so it must have one of its own. A signal to our
   # group then misses it, and ends its parent, through which we would find it: so it follows its parent.
-  start samba setpriv --pdeathsig TERM setsid --wait \
-    "$samba/usr/sbin/smbd" --foreground --no-process-group --debug-stdout --configfile="$state/smb.conf"
-  await_from samba is_listening "$SAMBA_PORT"
+  SAMBA_COMMAND=(setpriv --pdeathsig TERM setsid --wait \
+    "$samba/usr/sbin/smbd" --foreground --no-process-group --debug-stdout --configfile="$state/smb.conf")
 }

@@ -25,6 +25,7 @@ final class Bench implements Callable<Integer> {
     LATENCY,
     TRACING,
     LOOPS,
+    SMBJ,
     IDLE,
     NETCAT,
     VERBS
@@ -79,6 +80,7 @@ final class Bench implements Callable<Integer> {
       case LOOPS -> new IwarpVersusSocket(options).allocation();
       case IDLE -> IdleConnections.run(options);
       case NETCAT -> new PipeVersusNetcat(options).run();
+      case SMBJ -> new SmbjVersusTcp(options).run();
       case VERBS -> VerbsVersusPerftest.run(options);
     }
   }
