@@ -2,26 +2,21 @@ package io.github.smbdirect.internal.gateway;
 
 import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.gateway.smb2.CannotCarryException;
-import io.github.smbdirect.internal.gateway.smb2.Delivery;
-import io.github.smbdirect.internal.gateway.smb2.Frame;
 import io.github.smbdirect.internal.gateway.smb2.Translator;
 import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.support.Joins;
-import java.io.EOFException;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
- * Carries one client, with a thread for each direction. Each holds one message at a time, so a slow
+ * Carries one client, with a thread for each direction. Each holds only a few messages, so a slow
  * reader slows its own writer and nobody else.
  */
 final class Relay implements Places.Client {
@@ -30,7 +25,7 @@ final class Relay implements Places.Client {
   private static final Duration LAST_WORDS_WAIT = Duration.ofSeconds(5);
 
   private interface Direction {
-    void carry(StagingBuffer staging) throws IOException, InterruptedException;
+    void carry(Staging staging) throws IOException, InterruptedException;
   }
 
   private final Connection client;
@@ -40,7 +35,6 @@ final class Relay implements Places.Client {
   private final Runnable encryptedRead;
   private final Translator translator;
   private final AtomicInteger refusals = new AtomicInteger();
-  private final CountDownLatch dialled = new CountDownLatch(1);
 
   /** Holds the first reason to end. What fails after that is its consequence. */
   private final BlockingQueue<String> ending = new ArrayBlockingQueue<>(1);
@@ -79,9 +73,9 @@ final class Relay implements Places.Client {
     Thread up = null;
     Thread down = null;
     String why;
-    try (var server = new ServerLink()) {
-      up = start("requests", staging -> carryRequests(server, staging));
-      down = start("responses", staging -> carryResponses(server, staging));
+    try (var server = new ServerLink(serverAddress)) {
+      up = start("requests", staging -> new RequestFlow(client, translator, server, staging).carry());
+      down = start("responses", staging -> new ResponseFlow(client, translator, server, staging).carry());
       why = awaitEnding();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
@@ -89,7 +83,6 @@ final class Relay implements Places.Client {
     } catch (IOException | OutOfMemoryError e) {
       why = "the gateway is short of resources: " + e.getMessage();
     }
-    dialled.countDown();
     try {
       client.close();
     } catch (IOException e) {
@@ -124,7 +117,8 @@ final class Relay implements Places.Client {
     return Threads.start(
         name + " of " + Endpoints.show(client.remoteAddress()),
         () -> {
-          try (var staging = new StagingBuffer()) {
+          var staging = new Staging();
+          try {
             direction.carry(staging);
           } catch (CannotCarryException e) {
             if (e instanceof CannotCarryException.EncryptedRead) {
@@ -136,62 +130,11 @@ final class Relay implements Places.Client {
             end(String.valueOf(e.getMessage()));
           } catch (InterruptedException | RuntimeException | Error e) {
             end("internal error: " + e);
+          } finally {
+            // This may end the connection, which must not be taken for the cause.
+            staging.close();
           }
         });
-  }
-
-  private void carryRequests(ServerLink server, StagingBuffer staging)
-      throws IOException, InterruptedException {
-    // A peer that never sends an SMB message costs the server nothing.
-    Frame first = nextRequest();
-    server.connect(serverAddress);
-    dialled.countDown();
-    server.send(assemble(first, staging));
-    while (true) {
-      server.send(assemble(nextRequest(), staging));
-    }
-  }
-
-  private Frame nextRequest() throws IOException, InterruptedException {
-    try {
-      return translator.fromClient(client.receive().payload());
-    } catch (EOFException e) {
-      throw new IOException("the client closed the connection", e);
-    }
-  }
-
-  /** The server sees nothing of a message until all its data is here. */
-  private ByteBuffer assemble(Frame frame, StagingBuffer staging)
-      throws IOException, InterruptedException {
-    MemorySegment message = staging.take(frame.length());
-    long position = 0;
-    for (Frame.Piece piece : frame.pieces()) {
-      MemorySegment place = message.asSlice(position, piece.length());
-      switch (piece) {
-        case Frame.Bytes(var bytes) -> place.copyFrom(MemorySegment.ofBuffer(bytes));
-        case Frame.Pull(var source, _) -> client.read(place, source, 0);
-      }
-      position += piece.length();
-    }
-    return message.asByteBuffer();
-  }
-
-  private void carryResponses(ServerLink server, StagingBuffer staging)
-      throws IOException, InterruptedException {
-    dialled.await();
-    while (true) {
-      Delivery delivery = translator.fromServer(server.receive(staging));
-      for (Delivery.Push push : delivery.pushes()) {
-        client.write(MemorySegment.ofBuffer(push.data()), push.target(), 0);
-      }
-      for (Delivery.Send send : delivery.sends()) {
-        if (send.token().isPresent()) {
-          client.sendInvalidating(send.message(), send.token().getAsInt());
-        } else {
-          client.send(send.message());
-        }
-      }
-    }
   }
 
   private void sayLastWords(ByteBuffer response) {

@@ -8,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.CountDownLatch;
 
 /** Direct TCP (MS-SMB2 2.1) to the server. One thread may send while another receives. */
 final class ServerLink implements AutoCloseable {
@@ -16,17 +17,21 @@ final class ServerLink implements AutoCloseable {
   /** NetBIOS's, which some servers send on port 445 too. */
   private static final int KEEPALIVE = 0x85000000;
 
+  private final InetSocketAddress server;
   private final SocketChannel channel;
+  private final CountDownLatch dialled = new CountDownLatch(1);
 
-  ServerLink() throws IOException {
+  ServerLink(InetSocketAddress server) throws IOException {
+    this.server = server;
     channel = SocketChannel.open();
   }
 
-  void connect(InetSocketAddress server) throws IOException {
+  void connect() throws IOException {
     try {
       channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
       channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
       channel.socket().connect(server, CONNECT_TIMEOUT_MILLIS);
+      dialled.countDown();
     } catch (IOException e) {
       throw new IOException(
           "cannot reach the server at " + Endpoints.show(server) + ": " + e.getMessage(), e);
@@ -46,32 +51,41 @@ final class ServerLink implements AutoCloseable {
     }
   }
 
-  ByteBuffer receive(StagingBuffer staging) throws IOException {
+  /** Waits for the next message, and for the connection if need be. {@link #fill} reads it. */
+  int nextLength() throws IOException, InterruptedException {
+    dialled.await();
+    ByteBuffer prefix = ByteBuffer.allocate(Integer.BYTES);
     int length;
     do {
-      length = fill(ByteBuffer.allocate(Integer.BYTES), false).getInt();
+      if (read(prefix.clear()) < 0) {
+        throw new EOFException("the server closed the connection");
+      }
+      fill(prefix, Integer.BYTES);
+      length = prefix.getInt(0);
     } while (length == KEEPALIVE);
     if (length <= 0 || length > Frame.LARGEST) {
       throw new IOException(
           "the server sent 0x%08x, which begins no SMB message".formatted(length));
     }
-    return fill(staging.take(length).asByteBuffer(), true);
+    return length;
+  }
+
+  /** Reads what has come of {@code message}, until its position is at least {@code position}. */
+  void fill(ByteBuffer message, int position) throws IOException {
+    while (message.position() < position) {
+      if (read(message) < 0) {
+        throw new EOFException("the server closed the connection in mid-message");
+      }
+    }
   }
 
   @Override
   public void close() throws IOException {
-    channel.close();
-  }
-
-  private ByteBuffer fill(ByteBuffer buffer, boolean begun) throws IOException {
-    while (buffer.hasRemaining()) {
-      if (read(buffer) < 0) {
-        throw new EOFException(
-            "the server closed the connection"
-                + (begun || buffer.position() > 0 ? " in mid-message" : ""));
-      }
+    try {
+      channel.close();
+    } finally {
+      dialled.countDown();
     }
-    return buffer.flip();
   }
 
   private int read(ByteBuffer buffer) throws IOException {
