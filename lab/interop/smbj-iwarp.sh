@@ -6,7 +6,7 @@ PROVIDERS=(siw)
 source "$LAB/interop/smbj/example.sh"
 
 scenario() {
-  prepare_example 100 65537 512K
+  prepare_example 100 65537 1200K
   in_guest start_ksmbd
   over_iwarp signed 2 crc
   over_iwarp unsigned 2 no-crc
@@ -19,7 +19,7 @@ quick() {
   prepare_example 100 65537
   in_guest start_ksmbd
   # Now and then siw takes a right CRC for a wrong one: see docs/iwarp.md.
-  over_iwarp signed 2 no-crc
+  over_iwarp unsigned 2 no-crc
 }
 
 # over_iwarp signed|unsigned|guest MPA_REVISION crc|no-crc [CREDITS]

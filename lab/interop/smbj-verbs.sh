@@ -5,6 +5,7 @@ SUMMARY="smbj in the guest against ksmbd, over verbs"
 source "$LAB/interop/smbj/example.sh"
 
 scenario() {
+  [[ $PROVIDER != siw ]] || CHANNEL=1
   prepare_example 100 300K
   in_guest start_ksmbd
   over_verbs signed

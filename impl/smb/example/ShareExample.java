@@ -1,6 +1,6 @@
 import com.hierynomus.msdtyp.AccessMask;
 import com.hierynomus.mssmb2.SMB2CreateDisposition;
-import com.hierynomus.mssmb2.SMB2Dialect;
+import com.hierynomus.mssmb2.SMB2PacketHeader;
 import com.hierynomus.mssmb2.SMB2ShareAccess;
 import com.hierynomus.smbj.SMBClient;
 import com.hierynomus.smbj.SmbConfig;
@@ -62,7 +62,7 @@ public final class ShareExample implements Callable<Integer> {
   @Option(names = "--user", description = "With the password in SMB_PASSWORD. Default: a guest.")
   String user;
 
-  @Option(names = "--unsigned", description = "Do not sign. smbj allows that only with SMB 2.1.")
+  @Option(names = "--unsigned", description = "Do not sign, so that data moves by RDMA.")
   boolean unsigned;
 
   @Option(names = "--encrypt", description = "Encrypt.")
@@ -108,8 +108,12 @@ boolean overlookEmptyInTrain;
         SMBClient client = new SMBClient(config(fabric(pcap)));
         Connection connection = client.connect(host, port)) {
       Session session = connection.authenticate(credentials());
-      IO.println(connection.getNegotiatedProtocol().getDialect() + ", " + protection(session));
       DiskShare share = (DiskShare) session.connectShare(shareName);
+      if (unsigned) {
+        // Only now, since SMB 3.1.1 wants TREE_CONNECT signed.
+        session.getSessionContext().setSigningKey(null);
+      }
+      IO.println(connection.getNegotiatedProtocol().getDialect() + ", " + protection(session));
       for (Path file : files) {
         write(share, file);
         readAndCompare(share, file);
@@ -144,9 +148,6 @@ boolean overlookEmptyInTrain;
     if (buffer != null) {
       config.withBufferSize(buffer);
     }
-    if (unsigned) {
-      config.withDialects(SMB2Dialect.SMB_2_1).withSigningEnabled(false);
-    }
     return config
         .withSigningRequired(user != null && !unsigned)
         .withEncryptData(encrypt)
@@ -177,14 +178,12 @@ boolean overlookEmptyInTrain;
     return new AuthenticationContext(user, password.toCharArray(), null);
   }
 
-  private String protection(Session session) throws IOException {
+  private static String protection(Session session) throws IOException {
     if (session.shouldEncryptData()) {
       return "encrypted";
     }
-    // smbj signs whenever it has a key, and a guest has none.
-    boolean keyed =
-        session.isSigningRequired() || session.getSessionContext().getSigningKey() != null;
-    return keyed && !unsigned ? "signed" : "unsigned";
+    // smbj signs whenever it has a key, and before SMB 3 a guest has one too.
+    return session.getSigningKey(new SMB2PacketHeader(), true) == null ? "unsigned" : "signed";
   }
 
   private static void write(DiskShare share, Path local) throws IOException {

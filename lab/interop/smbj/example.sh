@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Runs impl/smb's example against ksmbd, for the smbj scenarios.
 
+# With invalidation. A scenario lowers it for a device that has none.
+CHANNEL=2
+
 # prepare_example SIZE...: compiles it, and makes a file of each size for it to move.
 prepare_example() {
   local size
@@ -41,28 +44,28 @@ example_read_and_listed() {
   done
 }
 
-# fields CAPTURE FILTER FIELD: prints each value that Wireshark finds, one to a line.
-fields() {
-  tshark -n -r "$1" -o tcp.try_heuristic_first:TRUE -Y "$2" -T fields -e "$3" 2>>"$OUT/tshark.log" | tr , '\n'
-}
-
 # is EXPECTED ACTUAL
 is() {
   [[ $1 == "$2" ]] || { echo "expected ${1@Q}, found ${2@Q}" && false; }
 }
 
-writes_are() {
-  local flag=0
-  [[ $1 != signed ]] || flag=1
-  is "$flag" "$(fields "$2" 'smb2.cmd == 9 && smb2.flags.response == 0' smb2.flags.signature | sed 's/True/1/; s/False/0/' | sort -u)"
+# requests_are signed|unsigned|guest CAPTURE: the kinds of READ (8) and WRITE (9), as command, signature and Channel.
+# Only the smallest file is too small for RDMA.
+requests_are() {
+  local expected="8 0 0,8 0 $CHANNEL,9 0 0,9 0 $CHANNEL"
+  [[ $1 != signed ]] || expected="8 1 0,9 1 0"
+  is "$expected" "$(tshark -n -r "$2" -o tcp.try_heuristic_first:TRUE -Y 'smb2.cmd in {8, 9} && smb2.flags.response == 0' \
+    -T fields -E separator=/s -E occurrence=f -e smb2.cmd -e smb2.flags.signature -e smb2.channel 2>>"$OUT/tshark.log" |
+    sed 's/True/1/; s/False/0/; s/0x0000000//' | sort -u | paste -sd,)"
 }
 
 # judge_example NAME signed|unsigned|guest [CAPTURE]: the checks after a run that the guest recorded in $OUT/NAME.pcap.
 judge_example() {
-  local name=$1
+  local name=$1 how="unsigned, and the large ones use Channel $CHANNEL"
+  [[ $2 != signed ]] || how="signed, and inline"
   check "$name: it read and listed each file" example_read_and_listed "$name"
   check "$name: ksmbd has the same contents" in_guest share_has_the_files
-  check "$name: the WRITEs on the wire are ${2/guest/unsigned}" writes_are "$2" "$OUT/$name.pcap"
+  check "$name: the READs and WRITEs on the wire are $how" requests_are "$2" "$OUT/$name.pcap"
   expect_verdict "$name: our trace and each capture" "conforms last-credit:listener? ${OVERLOOKED:-}" \
     "$OUT/$name"/*.jsonl "$OUT/$name.pcap" "${@:3}"
 }

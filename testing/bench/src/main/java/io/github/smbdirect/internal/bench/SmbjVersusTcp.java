@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 final class SmbjVersusTcp {
   private static final double TARGET = 1.25;
   private static final int ROUNDS = 7;
-  private static final int WARM_UPS = 3;
+  private static final int WARM_UPS = 5;
   private static final int MIB = 1 << 20;
 
   /** The log-on that the lab gives its Samba. */

@@ -60,8 +60,7 @@ final class ServerLink implements AutoCloseable {
       if (read(prefix.clear()) < 0) {
         throw new EOFException("the server closed the connection");
       }
-      fill(prefix, Integer.BYTES);
-      length = prefix.getInt(0);
+      length = fill(prefix).getInt();
     } while (length == KEEPALIVE);
     if (length <= 0 || length > Frame.LARGEST) {
       throw new IOException(
@@ -70,13 +69,13 @@ final class ServerLink implements AutoCloseable {
     return length;
   }
 
-  /** Reads what has come of {@code message}, until its position is at least {@code position}. */
-  void fill(ByteBuffer message, int position) throws IOException {
-    while (message.position() < position) {
-      if (read(message) < 0) {
+  ByteBuffer fill(ByteBuffer buffer) throws IOException {
+    while (buffer.hasRemaining()) {
+      if (read(buffer) < 0) {
         throw new EOFException("the server closed the connection in mid-message");
       }
     }
+    return buffer.flip();
   }
 
   @Override

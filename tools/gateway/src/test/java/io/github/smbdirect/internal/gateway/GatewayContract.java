@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -116,6 +117,41 @@ abstract class GatewayContract {
         .isEqualTo(invalidating(Smb2.writeResponse(1, 999), source));
     assertThat(client.receive(PATIENCE)).isEqualTo(invalidating(Smb2.placed(2, 999), target));
     assertThat(back.toArray(JAVA_BYTE)).isEqualTo(noise(999));
+  }
+
+  @Test
+  void requestsThatOverlapKeepTheirOrderAndTheirData() throws Exception {
+    Connection client = negotiate(SETTINGS);
+    var random = new Random(1);
+    List<byte[]> written = new ArrayList<>();
+    List<MemorySegment> read = new ArrayList<>();
+    // Each READ follows a WRITE to the same place, and no answer is waited for.
+    for (int i = 0; i < 80; i++) {
+      byte[] data = noise(1 + random.nextInt(i % 5 == 0 ? 300_000 : 20_000));
+      MemorySegment back = Arena.ofAuto().allocate(data.length);
+      var source = offer(client, Arena.ofAuto().allocateFrom(JAVA_BYTE, data), 1);
+      client.send(
+          i % 7 == 0 ? write(2 * i + 1, 0, data) : write(2 * i + 1, 0, data.length, 2, source));
+      client.send(read(2 * i + 2, 0, data.length, 2, offer(client, back, 1)));
+      written.add(data);
+      read.add(back);
+    }
+    for (int i = 0; i < written.size(); i++) {
+      int size = written.get(i).length;
+      assertThat(client.receive(PATIENCE).payload()).isEqualTo(Smb2.writeResponse(2 * i + 1, size));
+      assertThat(client.receive(PATIENCE).payload()).isEqualTo(Smb2.placed(2 * i + 2, size));
+      assertThat(read.get(i).mismatch(MemorySegment.ofArray(written.get(i)))).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void aWriteUnderWayStillReachesTheServerWhenTheNextMessageIsNoise() throws Exception {
+    Connection client = negotiate(SETTINGS);
+    client.send(write(1, 0, 1 << 20, 1, offer(client, Arena.ofAuto().allocate(1 << 20), 1)));
+    client.send(ByteBuffer.wrap(noise(500)));
+    awaitLine("no SMB message");
+    assertThat(server.hangUps.tryAcquire(60, TimeUnit.SECONDS)).isTrue();
+    assertThat(server.writes).hasValue(1);
   }
 
   @Test

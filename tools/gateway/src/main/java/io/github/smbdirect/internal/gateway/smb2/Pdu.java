@@ -60,14 +60,6 @@ final class Pdu {
     }
   }
 
-  static boolean isLoneRead(ByteBuffer message) {
-    var pdu = new Pdu(message.slice());
-    return pdu.size() >= HEADER
-        && pdu.bytes.getInt(0) == MessageKind.SMB2_PROTOCOL_ID
-        && pdu.command() == READ
-        && pdu.isLast();
-  }
-
   static int aligned(int size) {
     return (size + ALIGNMENT - 1) & -ALIGNMENT;
   }

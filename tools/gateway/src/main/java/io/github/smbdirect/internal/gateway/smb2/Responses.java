@@ -24,7 +24,7 @@ record Responses(
   private static final int DATA_OFFSET = Pdu.HEADER + 2;
   private static final int DATA_LENGTH = Pdu.HEADER + 4;
   private static final int DATA_REMAINING = Pdu.HEADER + 8;
-  static final int READ_FIXED = Pdu.HEADER + 16;
+  private static final int READ_FIXED = Pdu.HEADER + 16;
 
   private record Answer(Pdu pdu, OptionalInt token) {}
 

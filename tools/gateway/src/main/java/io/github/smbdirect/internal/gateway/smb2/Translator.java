@@ -9,9 +9,6 @@ import java.util.function.Consumer;
  * own thread. Results share memory with the message given, which is never changed.
  */
 public final class Translator {
-  /** The fixed part of a READ's response. */
-  public static final int READ_HEAD = Responses.READ_FIXED;
-
   private final ClientState state = new ClientState();
   private final Requests requests;
   private final Responses responses;
@@ -39,14 +36,6 @@ public final class Translator {
 
   public Frame fromClient(ByteBuffer message) throws CannotCarryException {
     return requests.translate(message);
-  }
-
-  /**
-   * Tells whether a server's message is the response to one READ. {@link #fromServer} then looks
-   * only at its first {@link #READ_HEAD} bytes, so the rest may still be arriving.
-   */
-  public static boolean isLoneRead(ByteBuffer message) {
-    return Pdu.isLoneRead(message);
   }
 
   public Delivery fromServer(ByteBuffer message) throws CannotCarryException {
