@@ -74,8 +74,13 @@ final class Relay implements Places.Client {
     Thread down = null;
     String why;
     try (var server = new ServerLink(serverAddress)) {
-      up = start("requests", staging -> new RequestFlow(client, translator, server, staging).carry());
-      down = start("responses", staging -> new ResponseFlow(client, translator, server, staging).carry());
+      up =
+          start(
+              "requests", staging -> new RequestFlow(client, translator, server, staging).carry());
+      down =
+          start(
+              "responses",
+              staging -> new ResponseFlow(client, translator, server, staging).carry());
       why = awaitEnding();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
