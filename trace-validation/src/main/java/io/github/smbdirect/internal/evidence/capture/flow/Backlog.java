@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.capture.flow;
 
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -16,7 +17,7 @@ public final class Backlog {
 
   /** A packet that waits. */
   public interface Held {
-    /** Returns how much of its payload is kept. */
+    /** Returns how many bytes {@link #keep} has just kept for it. */
     default int payloadBytes() {
       return 0;
     }
@@ -27,15 +28,53 @@ public final class Backlog {
 
   private final Deque<Held> queue = new ArrayDeque<>();
   private final long limitBytes;
-  private long bytes;
+
+  /** The payloads, in a ring: as arrays of their own, each garbage collection would copy them. */
+  private byte[] ring = {};
+
+  private int cursor;
+  private int largest;
+  private long payloadBytes;
 
   public Backlog(long limitBytes) {
     this.limitBytes = limitBytes;
   }
 
+  /**
+   * Returns a copy of the payload of the packet that is held next. It is valid until that has been
+   * released, or if none is held, until the next call.
+   */
+  public Bytes keep(Bytes payload) {
+    int size = payload.limit();
+    largest = Math.max(largest, size);
+    // Room for this one, and for the end of the ring where one did not fit.
+    long needed = payloadBytes + 2L * largest;
+    if (needed > ring.length) {
+      ring = new byte[ringSize(needed)];
+      cursor = 0;
+    } else if (size > ring.length - cursor) {
+      cursor = 0;
+    }
+    payload.copyTo(ring, cursor, size);
+    return new Bytes(ring, cursor, size);
+  }
+
+  /** Grows in few steps, of which one just holds a full window. */
+  private int ringSize(long needed) {
+    long size = limitBytes + limitBytes / 16 + 1;
+    while (size < needed) {
+      size *= 2;
+    }
+    while (size / 8 >= needed) {
+      size /= 8;
+    }
+    return Math.toIntExact(size);
+  }
+
   public void hold(Held packet) {
     queue.add(packet);
-    bytes += packet.payloadBytes() + OVERHEAD_BYTES;
+    cursor += packet.payloadBytes();
+    payloadBytes += packet.payloadBytes();
   }
 
   /** Releases the oldest packets until the rest fit. */
@@ -48,9 +87,9 @@ public final class Backlog {
   }
 
   private void trimTo(long limit) {
-    while (bytes > limit) {
+    while (payloadBytes + (long) queue.size() * OVERHEAD_BYTES > limit) {
       Held oldest = queue.remove();
-      bytes -= oldest.payloadBytes() + OVERHEAD_BYTES;
+      payloadBytes -= oldest.payloadBytes();
       oldest.release();
     }
   }

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.capture.flow;
 
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Send;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.protocol.Side;
@@ -20,19 +21,23 @@ public final class PartialSend {
   private long length;
 
   /** Adds a packet's payload of {@code count} bytes, of which {@code bytes} were recorded. */
-  public void append(byte[] bytes, int count) {
+  public void append(Bytes bytes, int count) {
     // Nothing is kept after the first byte that is missing.
-    int kept = length == captured ? Math.min(bytes.length, Send.MAX_CAPTURED - captured) : 0;
-    if (length == 0) {
-      buffer = bytes;
-    } else if (kept > 0) {
+    int kept = length == captured ? Math.min(bytes.limit(), Send.MAX_CAPTURED - captured) : 0;
+    if (kept > 0) {
       if (captured + kept > buffer.length) {
         buffer = Arrays.copyOf(buffer, Math.max(captured + kept, 2 * captured));
       }
-      System.arraycopy(bytes, 0, buffer, captured, kept);
+      bytes.copyTo(buffer, captured, kept);
     }
     captured += kept;
     length += count;
+  }
+
+  /** The same for an array that it may keep, which saves most Sends a copy. */
+  public void append(byte[] bytes, int count) {
+    buffer = length == 0 ? bytes : buffer;
+    append(Bytes.of(bytes), count);
   }
 
   /** Starts the next Send. */

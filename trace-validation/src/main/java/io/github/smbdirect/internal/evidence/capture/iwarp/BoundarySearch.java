@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.capture.iwarp;
 
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -33,9 +34,10 @@ final class BoundarySearch {
 
   /** Returns the first boundary in a segment from {@code from} on, or else the segment's end. */
   long find(Segment segment, long from, boolean knownIwarp) {
-    byte[] bytes = segment.captured();
-    for (int i = (int) (from - segment.start()); i < bytes.length; i++) {
-      boolean possible = i + 3 >= bytes.length || Fpdu.isCleanControl(bytes[i + 2], bytes[i + 3]);
+    Bytes bytes = segment.captured();
+    for (int i = (int) (from - segment.start()); i < bytes.limit(); i++) {
+      boolean possible =
+          i + 3 >= bytes.limit() || Fpdu.isCleanControl(bytes.get(i + 2), bytes.get(i + 3));
       if (possible && startsChain(segment.start() + i, i == 0, knownIwarp)) {
         return segment.start() + i;
       }

@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture.iwarp;
 
 import io.github.smbdirect.internal.evidence.capture.flow.ConnectionEvents;
 import io.github.smbdirect.internal.evidence.capture.flow.FrameOrder;
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Closed;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Loss;
@@ -56,7 +57,8 @@ final class Deframer {
     search = new BoundarySearch(stream);
     rdmap = new Rdmap(side, startup, events);
     cursor = bytes.next();
-    if (bytes.origin() != TcpStream.UNKNOWN || MpaFrame.sender(stream.read(cursor, 16)) != null) {
+    if (bytes.origin() != TcpStream.UNKNOWN
+        || MpaFrame.sender(Bytes.of(stream.read(cursor, 16))) != null) {
       state = State.HANDSHAKE;
     } else if (!startsWithFirstSend()) {
       events.lateStart(side);
@@ -122,7 +124,7 @@ final class Deframer {
   }
 
   private void readHandshake() {
-    byte[] header = stream.read(cursor, MpaFrame.MAX_HEADER_BYTES);
+    Bytes header = Bytes.of(stream.read(cursor, MpaFrame.MAX_HEADER_BYTES));
     if (MpaFrame.sender(header) != null) {
       events.open();
     }

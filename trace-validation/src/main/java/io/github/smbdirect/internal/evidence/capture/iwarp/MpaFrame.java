@@ -1,11 +1,10 @@
 package io.github.smbdirect.internal.evidence.capture.iwarp;
 
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.ReadDepths;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.protocol.Side;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,8 @@ record MpaFrame(int flags, int size, OptionalInt depths) {
   static final int MAX_HEADER_BYTES = 24;
   static final int MAX_BYTES = 20 + 512;
 
-  private static final byte[] REQUEST = "MPA ID Req Frame".getBytes(StandardCharsets.US_ASCII);
-  private static final byte[] REPLY = "MPA ID Rep Frame".getBytes(StandardCharsets.US_ASCII);
+  private static final Bytes REQUEST = key("MPA ID Req Frame");
+  private static final Bytes REPLY = key("MPA ID Rep Frame");
 
   /** Enough of a key to tell the two apart. */
   private static final int TELLING_BYTES = 10;
@@ -29,29 +28,28 @@ record MpaFrame(int flags, int size, OptionalInt depths) {
   private static final int DEPTH_MASK = 0x3fff;
 
   /** Returns who sends a frame that starts with these bytes, or null if they are no MPA key. */
-  static @Nullable Side sender(byte[] bytes) {
-    if (bytes.length < TELLING_BYTES || !mayStart(bytes)) {
+  static @Nullable Side sender(Bytes bytes) {
+    if (bytes.limit() < TELLING_BYTES || !mayStart(bytes)) {
       return null;
     }
-    return agrees(bytes, REQUEST) ? Side.INITIATOR : Side.LISTENER;
+    return bytes.difference(REQUEST) < 0 ? Side.INITIATOR : Side.LISTENER;
   }
 
-  static boolean mayStart(byte[] bytes) {
-    return agrees(bytes, REQUEST) || agrees(bytes, REPLY);
+  static boolean mayStart(Bytes bytes) {
+    return bytes.difference(REQUEST) < 0 || bytes.difference(REPLY) < 0;
   }
 
   /** Returns null if too little was recorded. */
-  static @Nullable MpaFrame parse(byte[] bytes) {
-    if (bytes.length < 20) {
+  static @Nullable MpaFrame parse(Bytes bytes) {
+    if (bytes.limit() < 20) {
       return null;
     }
-    ByteBuffer frame = ByteBuffer.wrap(bytes);
-    int privateBytes = frame.getChar(18);
-    boolean enhanced = (bytes[16] & 0x10) != 0 && bytes[17] >= 2 && privateBytes >= 4;
+    int privateBytes = bytes.getChar(18);
+    boolean enhanced = (bytes.get(16) & 0x10) != 0 && bytes.get(17) >= 2 && privateBytes >= 4;
     return new MpaFrame(
-        bytes[16],
+        bytes.get(16),
         20 + privateBytes,
-        enhanced && bytes.length >= 24 ? OptionalInt.of(frame.getInt(20)) : OptionalInt.empty());
+        enhanced && bytes.limit() >= 24 ? OptionalInt.of(bytes.getInt(20)) : OptionalInt.empty());
   }
 
   /** Returns whether the sender wants markers in what it receives. */
@@ -77,8 +75,7 @@ record MpaFrame(int flags, int size, OptionalInt depths) {
         : Optional.of(new ReadDepths(side, frame, inbound, outbound));
   }
 
-  private static boolean agrees(byte[] bytes, byte[] key) {
-    int count = Math.min(bytes.length, key.length);
-    return Arrays.equals(bytes, 0, count, key, 0, count);
+  private static Bytes key(String text) {
+    return Bytes.of(text.getBytes(StandardCharsets.US_ASCII));
   }
 }

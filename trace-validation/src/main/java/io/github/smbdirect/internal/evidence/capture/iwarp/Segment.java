@@ -1,7 +1,7 @@
 package io.github.smbdirect.internal.evidence.capture.iwarp;
 
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.input.Frame;
-import java.util.Arrays;
 
 /**
  * A stretch of one direction's bytes, or its FIN or RST. Positions never wrap.
@@ -9,8 +9,7 @@ import java.util.Arrays;
  * @param ack the position in the other direction before which the sender had received everything
  * @param captured as much of its start as was recorded
  */
-@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
-record Segment(Kind kind, Frame frame, long start, long end, long ack, byte[] captured) {
+record Segment(Kind kind, Frame frame, long start, long end, long ack, Bytes captured) {
   enum Kind {
     DATA,
     FIN,
@@ -18,15 +17,18 @@ record Segment(Kind kind, Frame frame, long start, long end, long ack, byte[] ca
   }
 
   long capturedEnd() {
-    return start + captured.length;
+    return start + captured.limit();
   }
 
   Segment part(long from, long to) {
     if (from == start && to == end) {
       return this;
     }
-    int first = (int) Math.min(from - start, captured.length);
-    int last = (int) Math.min(to - start, captured.length);
-    return new Segment(kind, frame, from, to, ack, Arrays.copyOfRange(captured, first, last));
+    return new Segment(kind, frame, from, to, ack, recorded(from, to));
+  }
+
+  /** Returns as much of a range as was recorded in this segment. */
+  Bytes recorded(long from, long to) {
+    return captured.part((int) (from - start), (int) (Math.min(to, end) - from));
   }
 }

@@ -4,6 +4,7 @@ import io.github.smbdirect.internal.evidence.capture.flow.Backlog;
 import io.github.smbdirect.internal.evidence.capture.flow.CaptureContext;
 import io.github.smbdirect.internal.evidence.capture.flow.ConnectionEvents;
 import io.github.smbdirect.internal.evidence.capture.flow.FrameOrder;
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.net.Datagram;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink.Route;
 import io.github.smbdirect.internal.evidence.capture.rdma.Transport;
@@ -50,7 +51,7 @@ final class TcpConnection {
     Waiting(TcpStream stream, Segment segment) {
       this.stream = stream;
       end = segment.end();
-      payloadBytes = segment.captured().length;
+      payloadBytes = segment.captured().limit();
     }
 
     @Override
@@ -124,7 +125,7 @@ final class TcpConnection {
     if (header.reset()) {
       // A host that has forgotten the connection makes its sequence number up.
       long at = Math.max(stream.highest(), stream.distance(header.sequence()) < NEAR ? start : 0);
-      end(stream, new Segment(Segment.Kind.RESET, frame, at, at, ack, new byte[0]));
+      end(stream, new Segment(Segment.Kind.RESET, frame, at, at, ack, Bytes.EMPTY));
       return;
     }
     if (header.syn()) {
@@ -140,11 +141,11 @@ final class TcpConnection {
     stream.reached(start);
     stream.reached(stop);
     if (length > 0 && !over) {
-      byte[] captured = datagram.captured().copy(header.size(), length);
+      Bytes captured = context.backlog().keep(datagram.captured().part(header.size(), length));
       data(stream, new Segment(Segment.Kind.DATA, frame, start, stop, ack, captured));
     }
     if (header.fin() && !datagram.fragment()) {
-      end(stream, new Segment(Segment.Kind.FIN, frame, stop, stop + 1, ack, new byte[0]));
+      end(stream, new Segment(Segment.Kind.FIN, frame, stop, stop + 1, ack, Bytes.EMPTY));
     }
   }
 

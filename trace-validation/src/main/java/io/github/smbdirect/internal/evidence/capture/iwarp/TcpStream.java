@@ -1,7 +1,7 @@
 package io.github.smbdirect.internal.evidence.capture.iwarp;
 
 import io.github.smbdirect.internal.evidence.capture.flow.SortedQueue;
-import java.util.Arrays;
+import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.zip.Checksum;
@@ -103,14 +103,9 @@ final class TcpStream {
 
   private void noteDifference(Segment earlier, Segment copy) {
     long from = Math.max(earlier.start(), copy.start());
-    int count = (int) (Math.min(earlier.capturedEnd(), copy.capturedEnd()) - from);
     // A keep-alive probe of TCP repeats one byte, with any value.
-    if (count > 0 && copy.end() - copy.start() > 1) {
-      int one = (int) (from - earlier.start());
-      int other = (int) (from - copy.start());
-      int first =
-          Arrays.mismatch(
-              earlier.captured(), one, one + count, copy.captured(), other, other + count);
+    if (copy.end() - copy.start() > 1) {
+      int first = earlier.recorded(from, copy.end()).difference(copy.recorded(from, copy.end()));
       if (first >= 0 && disputed.size() < MAX_DISPUTED) {
         disputed.add(from + first);
       }
@@ -134,9 +129,9 @@ final class TcpStream {
       if (segment == null || at >= segment.capturedEnd()) {
         return false;
       }
-      int size = (int) (Math.min(to, segment.capturedEnd()) - at);
-      checksum.update(segment.captured(), (int) (at - segment.start()), size);
-      at += size;
+      Bytes part = segment.recorded(at, to);
+      part.addTo(checksum);
+      at += part.limit();
     }
     return true;
   }
@@ -205,9 +200,9 @@ final class TcpStream {
       if (segment == null || at >= segment.capturedEnd()) {
         break;
       }
-      int size = (int) Math.min(count - done, segment.capturedEnd() - at);
-      System.arraycopy(segment.captured(), (int) (at - segment.start()), into, offset + done, size);
-      done += size;
+      Bytes part = segment.recorded(at, position + count);
+      part.copyTo(into, offset + done, part.limit());
+      done += part.limit();
     }
     return done;
   }

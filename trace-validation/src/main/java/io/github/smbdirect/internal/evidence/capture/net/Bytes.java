@@ -66,6 +66,13 @@ public final class Bytes {
         : Arrays.copyOfRange(array, index(offset, size), start + offset + size);
   }
 
+  /** Returns where the two first differ, or -1 if they agree as far as both go. */
+  public int difference(Bytes other) {
+    int both = Math.min(limit, other.limit);
+    return Arrays.mismatch(
+        array, start, start + both, other.array, other.start, other.start + both);
+  }
+
   /** Adds all the bytes to a checksum. */
   public void addTo(Checksum checksum) {
     checksum.update(array, start, limit());

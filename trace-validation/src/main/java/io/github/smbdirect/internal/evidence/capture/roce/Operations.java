@@ -99,8 +99,8 @@ final class Operations {
     if (opcode.last()) {
       complete(opening, packet, last);
       opening = null;
-    } else if (packet.payload.length > 0) {
-      events.awaitRest(send, packet.payload.length);
+    } else if (packet.payload.limit() > 0) {
+      events.awaitRest(send, packet.payload.limit());
     }
   }
 

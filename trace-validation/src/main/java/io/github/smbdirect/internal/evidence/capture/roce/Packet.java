@@ -4,7 +4,6 @@ import io.github.smbdirect.internal.evidence.capture.flow.Backlog;
 import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.net.Datagram;
 import io.github.smbdirect.internal.input.Frame;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +14,15 @@ final class Packet implements Backlog.Held {
   static final int PSN_MASK = 0xffffff;
   private static final int ICRC_BYTES = 4;
   private static final int SEQUENCE_ERROR = 0x60;
-  private static final byte[] NOTHING = {};
 
   final Frame frame;
   final Opcode opcode;
   final int queuePair;
   final int psn;
   final int payloadSize;
-  final byte[] payload;
+
+  /** Valid while it is being accepted, and while it waits. */
+  Bytes payload;
 
   // The first 16 bytes of the extension headers, with zeros for those that are not there.
   private final long extensionStart;
@@ -56,8 +56,8 @@ final class Packet implements Backlog.Held {
     extensionEnd = padded(extension, Long.BYTES);
     payload =
         opcode.kind() == Opcode.Kind.SEND
-            ? datagram.captured().copy(BTH_BYTES + extensionBytes, payloadSize)
-            : NOTHING;
+            ? datagram.captured().part(BTH_BYTES + extensionBytes, payloadSize)
+            : Bytes.EMPTY;
   }
 
   private static long padded(Bytes bytes, int from) {
@@ -87,17 +87,20 @@ final class Packet implements Backlog.Held {
 
   void waitIn(Backlog backlog, Consumer<Packet> then) {
     delivery = then;
+    payload = payload.limit() == 0 ? Bytes.EMPTY : backlog.keep(payload);
     backlog.hold(this);
   }
 
   @Override
   public int payloadBytes() {
-    return payload.length;
+    return payload.limit();
   }
 
   @Override
   public void release() {
     Objects.requireNonNull(delivery).accept(this);
+    // Some packets are remembered, and must not keep an outgrown ring alive.
+    payload = Bytes.EMPTY;
   }
 
   void placeNoLaterThan(Frame other) {
@@ -107,11 +110,10 @@ final class Packet implements Backlog.Held {
 
   /** Tells whether a copy of a Send differs in what both have recorded. */
   boolean contradicts(Packet copy) {
-    int both = Math.min(payload.length, copy.payload.length);
     return opcode.kind() == Opcode.Kind.SEND
         && !(opcode.equals(copy.opcode)
             && payloadSize == copy.payloadSize
-            && Arrays.equals(payload, 0, both, copy.payload, 0, both));
+            && payload.difference(copy.payload) < 0);
   }
 
   boolean isCut() {
