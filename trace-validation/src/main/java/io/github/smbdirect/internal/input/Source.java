@@ -160,7 +160,8 @@ public final class Source implements AutoCloseable {
     return new String(preview, charset());
   }
 
-  boolean rereadable() {
+  /** Tells a file from a pipe. */
+  public boolean rereadable() {
     return rewinder != null;
   }
 

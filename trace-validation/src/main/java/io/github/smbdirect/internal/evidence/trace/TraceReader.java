@@ -29,6 +29,7 @@ final class TraceReader {
 
   private final Specification spec;
   private final String file;
+  private final boolean isFile;
   private final JsonObjects objects;
   private final Set<String> words = new HashSet<>();
   private final Map<String, RecordReader> stepReaders = new HashMap<>();
@@ -45,6 +46,7 @@ final class TraceReader {
   TraceReader(Specification spec, Source source) throws IOException {
     this.spec = spec;
     this.file = source.name();
+    this.isFile = source.rereadable();
     this.objects = new JsonObjects(source);
     JsonObject object = objects.object();
     ledger = new RecordReader(spec.shape("Ledger"), object, "", words);
@@ -103,6 +105,10 @@ final class TraceReader {
             + (first.get("fabric").present() ? ", " + first.get("fabric").label() : "");
     return new TraceHeader(
         side, policy, settings, title, List.of(initiator, first.get("run").label()));
+  }
+
+  boolean isFile() {
+    return isFile;
   }
 
   TraceHeader header() {

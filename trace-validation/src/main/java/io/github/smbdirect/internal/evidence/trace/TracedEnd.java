@@ -46,6 +46,7 @@ final class TracedEnd {
   final TracedFate fate;
   private final Specification spec;
   private final TraceReader reader;
+  private final StepsAhead steps;
   private final Monitor monitor;
   private final TraceClaims claims;
   private final Timeline timeline;
@@ -64,6 +65,7 @@ final class TracedEnd {
     this.timeline = timeline;
     this.spec = spec;
     this.reader = reader;
+    steps = new StepsAhead(reader);
     monitor = new Monitor(spec, side(), new FieldNames(List.of()), findings);
     fate = new TracedFate(spec, side(), monitor::state, this::context);
     claims = new TraceClaims(spec, monitor, reader.header().settings());
@@ -167,7 +169,7 @@ final class TracedEnd {
 
   private void readAhead() {
     try {
-      next = reader.next();
+      next = steps.next();
       if (next == null) {
         whole = true;
         timeline.add(Moment.Kind.LOCAL, side(), reader.place().number(), 0, null, "the trace ends");

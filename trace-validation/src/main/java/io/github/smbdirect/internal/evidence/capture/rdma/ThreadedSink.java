@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture.rdma;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.smbdirect.internal.input.Background;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.results.Observation;
 import java.util.ArrayDeque;
@@ -9,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -105,15 +105,12 @@ public final class ThreadedSink implements RdmaSink, AutoCloseable {
   private void awaitAllBut(int batches) {
     try {
       while (handedOver.size() > batches) {
-        handedOver.removeFirst().join();
+        Background.await(handedOver.removeFirst());
       }
-    } catch (CompletionException e) {
+    } catch (RuntimeException | Error e) {
       handedOver.clear();
       batch.clear();
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw (RuntimeException) requireNonNull(e.getCause());
+      throw e;
     }
   }
 }
