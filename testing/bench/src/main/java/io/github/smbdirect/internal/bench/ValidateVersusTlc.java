@@ -34,7 +34,7 @@ record ValidateVersusTlc(BenchOptions options) {
     List<String> validate = options.smbdirect("validate", trace);
     options.report(
         Row.atLeast(
-            20,
+            30,
             "`validate`, a trace of " + Text.number(steps) + " steps",
             "stock TLC",
             options.race(

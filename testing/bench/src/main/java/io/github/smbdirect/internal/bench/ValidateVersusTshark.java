@@ -16,15 +16,18 @@ record ValidateVersusTshark(BenchOptions options) {
   static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
   private static final int MILLION = 1_000_000;
 
+  /** Several times the reader's window, so that the shorter run too has to let packets go. */
+  private static final int PIPED_FRAMES = 400_000;
+
   /** Linux breaks some rules in these, and any verdict will do. */
   private static final int[] VERDICTS = {0, 1, 3};
 
   void large() throws Exception {
-    options.report(large("iWARP", IWARP));
-    options.report(large("RoCE", ROCE));
+    options.report(large("iWARP", IWARP, 20));
+    options.report(large("RoCE", ROCE, 12));
   }
 
-  private Row large(String transport, String name) throws Exception {
+  private Row large(String transport, String name, int target) throws Exception {
     var replicas = new RepeatedCapture(original(name));
     int copies = replicas.copiesFor(MILLION / options.shrink());
     long messages = copies * validate(original(name)).sum(MESSAGES);
@@ -43,10 +46,12 @@ record ValidateVersusTshark(BenchOptions options) {
           return replicas.frames(copies) / tshark.seconds();
         };
     return Row.atLeast(
-        10,
-        "`validate`, %s frames of %s".formatted(Text.number(replicas.frames(copies)), transport),
+        target,
+        "`validate`, %s frames of %s, 256 MB heap"
+            .formatted(Text.number(replicas.frames(copies)), transport),
         "`tshark`",
-        options.race(() -> replicas.frames(copies) / seconds(validate(file), messages), theirs),
+        options.race(
+            () -> replicas.frames(copies) / seconds(inSmallHeap(file, _ -> {}), messages), theirs),
         "frames/s");
   }
 
@@ -65,14 +70,14 @@ record ValidateVersusTshark(BenchOptions options) {
     BenchOptions.Trial tshark = () -> tshark(capture).seconds() * 1000;
     options.report(
         Row.atMost(
-            2,
+            1.2,
             "`validate`, a small capture",
             "`tshark`",
             options.race(11, checked(capture), tshark),
             "ms"));
     options.report(
         Row.atMost(
-            2,
+            1.2,
             "`validate`, the log of that mount",
             "`tshark`",
             options.race(11, checked(log), tshark),
@@ -96,13 +101,15 @@ record ValidateVersusTshark(BenchOptions options) {
     for (String name : List.of(IWARP, ROCE)) {
       var replicas = new RepeatedCapture(original(name));
       long messages = validate(original(name)).sum(MESSAGES);
-      int copies = replicas.copiesFor(MILLION / options.shrink());
+      int copies = replicas.copiesFor(PIPED_FRAMES / options.shrink());
       options.report(
           Row.atMost(
               11,
-              "`validate`, ten times those frames of %s from a pipe, 256 MB heap"
-                  .formatted(name.equals(IWARP) ? "iWARP" : "RoCE"),
-              "one time",
+              "`validate`, %s frames of %s from a pipe, 256 MB heap"
+                  .formatted(
+                      Text.number(replicas.frames(10 * copies)),
+                      name.equals(IWARP) ? "iWARP" : "RoCE"),
+              "a tenth of them",
               options.race(
                   () -> pipe(replicas, 10 * copies, messages),
                   () -> pipe(replicas, copies, messages)),
@@ -111,10 +118,13 @@ record ValidateVersusTshark(BenchOptions options) {
   }
 
   private double pipe(RepeatedCapture replicas, int copies, long messagesEach) throws Exception {
-    var builder = new ProcessBuilder(options.smbdirect("validate", "-"));
+    return seconds(inSmallHeap("-", input -> replicas.write(copies, input)), copies * messagesEach);
+  }
+
+  private TimedRun inSmallHeap(Object file, TimedRun.Feed feed) throws Exception {
+    var builder = new ProcessBuilder(options.smbdirect("validate", file));
     builder.environment().put("JAVA_OPTS", "-Xmx256m");
-    TimedRun run = TimedRun.run(options, builder, input -> replicas.write(copies, input), VERDICTS);
-    return seconds(run, copies * messagesEach);
+    return TimedRun.run(options, builder, feed, VERDICTS);
   }
 
   private static double seconds(TimedRun run, long messages) throws IOException {
