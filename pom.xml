@@ -39,6 +39,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <picocli.version>4.7.7</picocli.version>
     <build.java>${java.home}/bin/java</build.java>
     <!-- Surefire's. A test's JVM is too short-lived to repay the optimising compiler, and many
          tests wait on timers or use one core, so two run at once. Maven's own JVM goes without

@@ -71,6 +71,15 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../cli/target/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>picocli-${picocli.version}.jar</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
   </fileSets>
 
   <!-- As in cli/target: the jar's manifest names each library under lib/. -->
@@ -87,6 +96,8 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>io.github.smbdirect:smbdirect-cli</exclude>
+        <!-- The build rewrites it: see cli/pom.xml. -->
+        <exclude>info.picocli:picocli</exclude>
       </excludes>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>

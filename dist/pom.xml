@@ -24,7 +24,7 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli-codegen</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -8,18 +8,16 @@ find_jdk() { find_home_with javac "JDK 25"; }
 find_java() { find_home_with java "Java 25"; }
 
 find_home_with() {
-  local tool=$1 what=$2 home version on_path
+  local tool=$1 what=$2 home on_path release='(^|[[:space:]])JAVA_VERSION="([0-9]+)'
   on_path=$(command -v "$tool" || true)
-  [ -z "$on_path" ] || on_path=$(dirname "$(dirname "$(readlink -f "$on_path")")")
-  for home in "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+  [ -z "$on_path" ] || on_path=$(readlink -f "$on_path")
+  for home in "${JAVA_HOME:-}" "${on_path%/*/*}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
     /Library/Java/JavaVirtualMachines/*/Contents/Home; do
-    if [ -x "$home/bin/$tool" ] && [ -r "$home/release" ]; then
-      version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$home/release")
-      if [ "${version:-0}" -ge 25 ]; then
-        echo "$home"
-        return
-      fi
+    if [ -x "$home/bin/$tool" ] && [ -r "$home/release" ] &&
+      [[ $(<"$home/release") =~ $release ]] && [ "${BASH_REMATCH[2]}" -ge 25 ]; then
+      echo "$home"
+      return
     fi
   done
   echo "smbdirect: no $what found. Install one (Temurin, for example), or set JAVA_HOME to it." >&2

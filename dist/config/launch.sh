@@ -19,37 +19,52 @@ start_cache() {
   if [ $fresh = no ]; then
     mkdir -p "$directory" && [ -w "$directory" ] || return
     find "$directory" -type f \( -name "${place%% *}-*.aot" -o -mtime +30 \) -delete
-    "$java" -XX:+UseSerialGC -XX:ErrorFile=/dev/null "-XX:AOTCacheOutput=$cache.$$" -jar "$jar" \
-      validate "${BASH_SOURCE[0]%/*}"/warm-up/*.gz </dev/null >/dev/null || true
+    "$java" -XX:+UseSerialGC -XX:ErrorFile=/dev/null "-XX:AOTCacheOutput=$cache.$$" -cp "$jar" \
+      io.github.smbdirect.internal.cli.WarmUp "${BASH_SOURCE[0]%/*}"/warm-up/*.gz </dev/null >/dev/null || true
     # An empty file records a failure, so that it is not tried again at each start.
     mv -f "$cache.$$" "$cache" || : >"$cache"
   fi
   [ -s "$cache" ] && echo "$cache"
 }
 
+# small ARGUMENT...: tells whether the files among them have under 4 MB in all, and none is a pipe.
+small() {
+  local argument bytes=0
+  for argument; do
+    if [ -f "$argument" ] && [ -r "$argument" ]; then
+      bytes=$((bytes + $(wc -c <"$argument")))
+      [ $bytes -lt 4000000 ] || return 1
+    elif [ "$argument" = - ] || [ -p "$argument" ]; then
+      return 1
+    fi
+  done
+}
+
 # launch JAVA_HOME JAR ARGUMENT...: becomes the smbdirect command.
 launch() {
-  local java=$1/bin/java jar=$2 cache options=() own
+  local java=$1/bin/java jar=$2 cache options=() own refusal
   local chosen="${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}"
   shift 2
   [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
-  if [ "${1:-}" = validate ]; then
-    # Each young collection copies the capture reader's whole window, so there should be few.
-    options+=(-XX:InitialRAMPercentage=6 -XX:NewRatio=1 -XX:SurvivorRatio=4)
-    # With its usual inlining the compiler takes a third of the time, and finishes too late.
-    options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5)
-    [[ $OSTYPE != linux* ]] || options+=(-XX:+UseTransparentHugePages)
-    # A JVM that turns any of this down would say so on standard output, where the results go.
-    options+=(-Xlog:disable)
-    if [ "${SMBDIRECT_START_CACHE:-}" != no ] && cache=$(start_cache "$java" "$jar" 2>/dev/null); then
-      options+=("-XX:AOTCache=$cache")
-    fi
-  fi
   read -r -a own <<<"${JAVA_OPTS:-}"
   # A JVM that cannot start exits 1, which would read as a violation.
-  if [ -n "$chosen" ] && ! chosen=$("$java" "${options[@]}" ${own[@]+"${own[@]}"} -version 2>&1); then
-    printf '%s\n' "$chosen" "smbdirect: Java does not start; see JAVA_OPTS and JAVA_TOOL_OPTIONS." >&2
+  if [ -n "$chosen" ] && ! refusal=$("$java" ${options[@]+"${options[@]}"} ${own[@]+"${own[@]}"} -version 2>&1); then
+    printf '%s\n' "$refusal" "smbdirect: Java does not start; see JAVA_OPTS and JAVA_TOOL_OPTIONS." >&2
     exit 2
   fi
-  exec "$java" "${options[@]}" ${own[@]+"${own[@]}"} -jar "$jar" "$@"
+  if [ "${1:-}" = validate ]; then
+    if small "$@"; then
+      # The run is over before the optimising compiler has repaid its work.
+      options+=(-XX:TieredStopAtLevel=1)
+    else
+      # With its usual inlining the compiler takes a third of the time, and finishes too late.
+      options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5)
+    fi
+    # Java refuses a second cache. Of one that does not fit it would tell on standard output.
+    if [[ ${SMBDIRECT_START_CACHE:-} != no && ! $chosen =~ -Xshare|SharedArchive|AOT ]] &&
+      cache=$(start_cache "$java" "$jar" 2>/dev/null); then
+      options+=("-XX:AOTCache=$cache" -Xlog:disable)
+    fi
+  fi
+  exec "$java" ${options[@]+"${options[@]}"} ${own[@]+"${own[@]}"} -jar "$jar" "$@"
 }

@@ -70,6 +70,8 @@ public final class Main implements Subcommand.Parent {
 
   public static void main(String[] arguments) {
     WarningLog.install();
+    // Or picocli searches every jar for Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     System.exit(run(standardStreams(), arguments));
   }
 

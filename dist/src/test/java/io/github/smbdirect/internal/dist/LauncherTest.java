@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.dist;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -108,9 +109,20 @@ class LauncherTest {
     assertThat(launch()).containsExactly("ran");
   }
 
-  private List<String> launch() throws IOException, InterruptedException {
-    var builder = new ProcessBuilder(checkout.resolve("smbdirect").toString(), "--version");
+  @ParameterizedTest
+  @CsvSource({"half --json, true", "half half, false", "-, false", "half -, false"})
+  void onlySmallFilesGoWithoutTheOptimisingCompiler(String files, boolean small) throws Exception {
+    Files.write(checkout.resolve("half"), new byte[2_000_000]);
+    stub("java", "echo \"$@\"");
+    String command = launch(("validate " + files).split(" ")).getFirst();
+    assertThat(command.contains("-XX:TieredStopAtLevel=1")).as(command).isEqualTo(small);
+  }
+
+  private List<String> launch(String... arguments) throws IOException, InterruptedException {
+    var builder = new ProcessBuilder(checkout.resolve("smbdirect").toAbsolutePath().toString());
+    builder.directory(checkout.toFile()).command().addAll(List.of(arguments));
     builder.environment().clear();
+    builder.environment().put("SMBDIRECT_START_CACHE", "no");
     builder.environment().put("JAVA_HOME", stubs.toString());
     builder.environment().put("PATH", stubs.resolve("bin") + ":" + System.getenv("PATH"));
     Process launcher = builder.redirectErrorStream(true).start();

@@ -37,7 +37,8 @@ public final class Text {
 
   /** Writes a number with commas between the thousands. */
   public static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    // Even the root locale's symbols take milliseconds to load.
+    return String.format((Locale) null, "%,d", value);
   }
 
   /** Writes "1 message" or "2 messages". */
