@@ -45,26 +45,24 @@ launch() {
   local java=$1/bin/java jar=$2 cache options=() own refusal
   local chosen="${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}"
   shift 2
-  [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
+  if [ "${1:-}" = validate ] && ! small "$@"; then
+    # With its usual inlining the compiler takes a third of the time, and finishes too late.
+    options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5)
+  else
+    [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
+    # On small files the run is over before the optimising compiler has repaid its work.
+    [ "${1:-}" != validate ] || options+=(-XX:TieredStopAtLevel=1)
+  fi
   read -r -a own <<<"${JAVA_OPTS:-}"
   # A JVM that cannot start exits 1, which would read as a violation.
   if [ -n "$chosen" ] && ! refusal=$("$java" ${options[@]+"${options[@]}"} ${own[@]+"${own[@]}"} -version 2>&1); then
     printf '%s\n' "$refusal" "smbdirect: Java does not start; see JAVA_OPTS and JAVA_TOOL_OPTIONS." >&2
     exit 2
   fi
-  if [ "${1:-}" = validate ]; then
-    if small "$@"; then
-      # The run is over before the optimising compiler has repaid its work.
-      options+=(-XX:TieredStopAtLevel=1)
-    else
-      # With its usual inlining the compiler takes a third of the time, and finishes too late.
-      options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=5)
-    fi
-    # Java refuses a second cache. Of one that does not fit it would tell on standard output.
-    if [[ ${SMBDIRECT_START_CACHE:-} != no && ! $chosen =~ -Xshare|SharedArchive|AOT ]] &&
-      cache=$(start_cache "$java" "$jar" 2>/dev/null); then
-      options+=("-XX:AOTCache=$cache" -Xlog:disable)
-    fi
+  # Java refuses a second cache. Of one that does not fit it would tell on standard output.
+  if [[ ${1:-} = validate && ${SMBDIRECT_START_CACHE:-} != no && ! $chosen =~ -Xshare|SharedArchive|AOT ]] &&
+    cache=$(start_cache "$java" "$jar" 2>/dev/null); then
+    options+=("-XX:AOTCache=$cache" -Xlog:disable)
   fi
   exec "$java" ${options[@]+"${options[@]}"} ${own[@]+"${own[@]}"} -jar "$jar" "$@"
 }

@@ -3,7 +3,9 @@ package io.github.smbdirect.internal.cli;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import java.util.stream.Stream;
 
-/** The run from which the launcher makes its start-up cache: both kinds of report on its samples. */
+/**
+ * The run from which the launcher makes its start-up cache: both kinds of report on its samples.
+ */
 final class WarmUp {
   private WarmUp() {}
 
