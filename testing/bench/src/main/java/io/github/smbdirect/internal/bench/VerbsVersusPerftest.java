@@ -17,7 +17,7 @@ final class VerbsVersusPerftest {
   /** The client tries until its server listens. perftest gives MiB/s in its fourth column. */
   private static final String PERFTEST =
       """
-      "$@" >/dev/null &
+      "$@" >/dev/null 2>&1 &
       for try in $(seq 20); do
         sleep 0.3
         table=$("$@" "$LAB_ADDRESS" 2>&1) && break
