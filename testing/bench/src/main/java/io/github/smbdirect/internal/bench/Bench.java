@@ -21,6 +21,9 @@ final class Bench implements Callable<Integer> {
     TRACE,
     SMALL,
     PIPE,
+    EVIDENCE,
+    REPORTS,
+    MODELS,
     BULK,
     LATENCY,
     TRACING,
@@ -74,6 +77,9 @@ final class Bench implements Callable<Integer> {
       case SMALL -> new ValidateVersusTshark(options).small();
       case PIPE -> new ValidateVersusTshark(options).piped();
       case TRACE -> new ValidateVersusTlc(options).run();
+      case EVIDENCE -> new CommandTimes(options).evidence();
+      case REPORTS -> new CommandTimes(options).reports();
+      case MODELS -> new CommandTimes(options).models();
       case BULK -> new IwarpVersusSocket(options).bulk();
       case LATENCY -> new IwarpVersusSocket(options).latency();
       case TRACING -> new IwarpVersusSocket(options).tracing();

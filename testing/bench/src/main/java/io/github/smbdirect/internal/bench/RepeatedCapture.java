@@ -53,6 +53,22 @@ final class RepeatedCapture {
     return (long) copies * records.size();
   }
 
+  /** Writes only the first frames, but each for all clients before the next. */
+  void writeTogether(int copies, int frames, OutputStream out) throws IOException {
+    out.write(file, 0, FILE_HEADER);
+    ByteBuffer copy = ByteBuffer.wrap(file.clone());
+    for (int frame = 0; frame < frames; frame++) {
+      int start = records.get(frame);
+      int end = records.get(frame + 1);
+      List<Integer> within = addresses.stream().filter(at -> at >= start && at < end).toList();
+      for (int i = 0; i < copies; i++) {
+        int client = FIRST_REPLICA + i;
+        within.forEach(at -> copy.putInt(at, client));
+        out.write(copy.array(), start, end - start);
+      }
+    }
+  }
+
   void write(int copies, OutputStream out) throws IOException {
     byte[] copy = file.clone();
     ByteBuffer headers = ByteBuffer.wrap(copy).order(ByteOrder.LITTLE_ENDIAN);
