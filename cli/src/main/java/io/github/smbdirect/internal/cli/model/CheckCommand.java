@@ -99,7 +99,12 @@ public final class CheckCommand extends ReportingCommand {
     }
     long start = System.nanoTime();
     // Loading first also reports a slip in an edited copy once, and not for every model.
-    Set<String> steps = Specification.load(files, "Policy").steps().keySet();
+    Set<String> steps =
+        (spec.given() || policy.given()
+                ? Specification.load(files, "Policy")
+                : Specification.bundled())
+            .steps()
+            .keySet();
     List<Outcome> outcomes = run(files, models);
     CheckReport report =
         new CheckReport(

@@ -1,8 +1,8 @@
 package io.github.smbdirect.internal.cli.model;
 
 import io.github.smbdirect.internal.check.Checker;
+import io.github.smbdirect.internal.check.Meanwhile;
 import io.github.smbdirect.internal.check.Model;
-import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
@@ -47,7 +47,18 @@ public final class ProveCommand extends ReportingCommand {
     }
     Prover prover = new Prover(files, PATIENCE);
     terminal().tell("proving with Z3");
-    Proof proof = prover.prove();
+    try (var linked =
+        new Meanwhile<>(
+            () -> new Checker(files, new Checker.Progress() {}).check(List.of(link)).getFirst())) {
+      Proof proof = prover.prove();
+      writeScripts(proof);
+      terminal().tell("checking the link to the System with TLC");
+      return conclude(
+          new ProofReport(proof, linked.get(), Duration.ofNanos(System.nanoTime() - start)));
+    }
+  }
+
+  private void writeScripts(Proof proof) throws IOException {
     if (smt != null) {
       Files.createDirectories(smt);
       for (Obligation obligation : proof.obligations()) {
@@ -55,10 +66,9 @@ public final class ProveCommand extends ReportingCommand {
             smt.resolve(obligation.kind() + "-" + obligation.name() + ".smt2"), obligation.smt());
       }
     }
-    terminal().tell("checking the link to the System with TLC");
-    Outcome linked = new Checker(files, new Checker.Progress() {}).check(List.of(link)).getFirst();
-    ProofReport report =
-        new ProofReport(proof, linked, Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  private int conclude(ProofReport report) throws IOException {
     report(() -> ProveJson.of(report), () -> ProofText.lines(report));
     return switch (report.verdict()) {
       case PROVED -> Exit.EXPECTED;

@@ -16,6 +16,10 @@ public final class SpecOption {
       description = "Use this copy of spec/ instead of the built-in one.")
   private @Nullable Path directory;
 
+  public boolean given() {
+    return directory != null;
+  }
+
   public SpecFiles files() throws IOException {
     return directory == null ? SpecFiles.bundled() : SpecFiles.read(directory);
   }
