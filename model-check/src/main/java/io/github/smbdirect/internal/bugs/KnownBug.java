@@ -42,8 +42,14 @@ public enum KnownBug {
   @SuppressWarnings("ImmutableEnumChecker") // Read when first cited, since most reports cite none.
   private @Nullable String citation;
 
+  @SuppressWarnings("ImmutableEnumChecker") // Likewise.
+  private @Nullable KernelRange range;
+
   public KernelRange range() {
-    return BugFiles.BUNDLED.range(name());
+    if (range == null) {
+      range = BugFiles.BUNDLED.range(name());
+    }
+    return range;
   }
 
   /** Returns the name of the rule that it breaks, or the empty string. */

@@ -7,24 +7,30 @@ import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.RunningKernel;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What is known of the kernels at the two ends. The user's word outweighs a log's. */
 final class EndKernels {
-  private final List<Known> given;
-  private final List<Known> logged;
-
-  private record Known(RunningKernel running, Optional<String> file) {}
+  private final List<RunningKernel> given;
+  private final Map<Optional<String>, Set<RunningKernel>> byFile = new HashMap<>();
+  private final Set<RunningKernel> logged = new LinkedHashSet<>();
 
   EndKernels(List<RunningKernel> given, List<Observation> observations) {
-    this.given = given.stream().map(kernel -> new Known(kernel, Optional.empty())).toList();
-    logged =
-        observations.stream()
-            .flatMap(o -> o.statement().all(RunningKernel.class).map(k -> new Known(k, fileOf(o))))
-            .toList();
+    this.given = given;
+    for (Observation one : observations) {
+      for (RunningKernel kernel : one.statement().all(RunningKernel.class).toList()) {
+        logged.add(kernel);
+        byFile.computeIfAbsent(fileOf(one), _ -> new LinkedHashSet<>()).add(kernel);
+      }
+    }
   }
 
   /** Returns the text file that an observation points into. */
@@ -39,7 +45,7 @@ final class EndKernels {
   /** Says why the versions rule a bug out as the cause of what was observed, if they do. */
   Optional<String> objection(KnownBug bug, Observation observation) {
     KernelRange range = bug.range();
-    Optional<String> file = fileOf(observation);
+
     // The cause of a splat or a refused request is in the kernel that printed it.
     boolean local =
         observation.function().isPresent() || observation.kind() == ObservationKind.POST_FAILED;
@@ -52,17 +58,18 @@ final class EndKernels {
       return Optional.of(
           "%s is in %s, but the other end logged this.".formatted(bug.name(), range));
     }
-    List<Known> known = ends.stream().flatMap(end -> at(end).stream()).distinct().toList();
-    List<Known> own = logged.stream().filter(k -> k.file().equals(file)).toList();
-    if (local && !own.isEmpty() && known.stream().noneMatch(given::contains)) {
-      known = own;
+    List<RunningKernel> known = ends.stream().flatMap(end -> at(end).stream()).distinct().toList();
+    Set<RunningKernel> own = byFile.getOrDefault(fileOf(observation), Set.of());
+    List<Side> unnamed = ends.stream().filter(end -> at(end, given).isEmpty()).toList();
+    if (local && !own.isEmpty() && unnamed.equals(ends)) {
+      known = List.copyOf(own);
     }
-    if (known.isEmpty() || known.stream().anyMatch(k -> range.includes(k.running().kernel()))) {
+    if (known.isEmpty() || known.stream().anyMatch(k -> range.includes(k.kernel()))) {
       return Optional.empty();
     }
     // Of a peer that left no trace here, one can only guess, so its bugs get a mention and no more.
     boolean peerUnknown = !local && ends.stream().anyMatch(end -> at(end).isEmpty());
-    if (peerUnknown && known.stream().noneMatch(own::contains)) {
+    if (peerUnknown && unnamed.stream().allMatch(end -> at(end, own).isEmpty())) {
       return Optional.empty();
     }
     return Optional.of(
@@ -70,16 +77,16 @@ final class EndKernels {
             .formatted(
                 bug.name(),
                 range,
-                known.stream()
-                    .map(k -> k.running().toString())
-                    .collect(Collectors.joining(" and ")),
+                known.stream().map(RunningKernel::toString).collect(Collectors.joining(" and ")),
                 peerUnknown ? ", so only its peer could have it" : ""));
   }
 
-  private List<Known> at(Side end) {
-    List<Known> named = given.stream().filter(k -> k.running().ends().contains(end)).toList();
-    return named.isEmpty()
-        ? logged.stream().filter(k -> k.running().ends().contains(end)).toList()
-        : named;
+  private List<RunningKernel> at(Side end) {
+    List<RunningKernel> named = at(end, given);
+    return named.isEmpty() ? at(end, logged) : named;
+  }
+
+  private static List<RunningKernel> at(Side end, Collection<RunningKernel> kernels) {
+    return kernels.stream().filter(kernel -> kernel.ends().contains(end)).toList();
   }
 }

@@ -13,8 +13,11 @@ import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.RunningKernel;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,11 +43,26 @@ public final class FittingBugs {
   private final List<Observation> failures;
   private final EndKernels kernels;
 
+  // Each of thousands of observations asks the same about the whole report.
+  private final Optional<Place> oversize;
+  private final boolean bothLogged;
+  private final List<Observation> causes;
+  private final Map<KnownBug, Boolean> fitsTheCaptures = new EnumMap<>(KnownBug.class);
+
   private FittingBugs(Report report, List<RunningKernel> given) {
     this.report = report;
     failures =
         report.allObservations().stream().filter(o -> o.outcome() == Outcome.FAILED).toList();
     kernels = new EndKernels(given, report.observations());
+    oversize = oversizeSend();
+    bothLogged = loggedDisconnect(Side.INITIATOR) && loggedDisconnect(Side.LISTENER);
+    // But for splats, a file's first cause stands for its others.
+    Set<Optional<String>> files = new HashSet<>();
+    causes =
+        failures.stream()
+            .filter(o ->
+                isSplatOfAnEnd(o) || (ENDING.contains(o.kind()) && files.add(EndKernels.fileOf(o))))
+            .toList();
   }
 
   /** {@code given} are the kernels that the user has named. */
@@ -92,7 +110,7 @@ public final class FittingBugs {
   }
 
   private Candidates byEvidence(Candidates offered, Observation observation) {
-    Optional<Place> oversize = oversizeSend();
+
     if (oversize.isPresent() && offered.bugs().contains(KnownBug.B13)) {
       return Candidates.of(
           "The Send was too long, as %s shows. That fits".formatted(cited(oversize.get())),
@@ -101,25 +119,26 @@ public final class FittingBugs {
     if (observation.kind() != ObservationKind.DISCONNECT) {
       return offered.keeping(this::fitsTheCaptures);
     }
-    for (Observation other : failures) {
+    for (Observation other : causes) {
       if (explains(other, observation)) {
         String where = EndKernels.fileOf(other).orElse("the capture");
         return Candidates.of("The likely cause is the %s in %s.".formatted(other.name(), where));
       }
     }
     // A Linux server would have logged B13 as an error, and no Linux end disconnects over B5.
-    boolean bothLogged = loggedDisconnect(Side.INITIATOR) && loggedDisconnect(Side.LISTENER);
+
     return offered.keeping(bug ->
         fitsTheCaptures(bug) && !(bothLogged && (bug == KnownBug.B13 || bug == KnownBug.B5)));
   }
 
   /** A log's own errors have been weighed by its reader, but not its splats. */
   private static boolean explains(Observation other, Observation disconnect) {
-    boolean splatOfAnEnd = other.function().isPresent() && other.side() != null;
-    if (!EndKernels.fileOf(other).equals(EndKernels.fileOf(disconnect))) {
-      return splatOfAnEnd || ENDING.contains(other.kind());
-    }
-    return splatOfAnEnd && line(other) < line(disconnect);
+    return !EndKernels.fileOf(other).equals(EndKernels.fileOf(disconnect))
+        || (isSplatOfAnEnd(other) && line(other) < line(disconnect));
+  }
+
+  private static boolean isSplatOfAnEnd(Observation observation) {
+    return observation.function().isPresent() && observation.side() != null;
   }
 
   private static long line(Observation observation) {
@@ -151,14 +170,18 @@ public final class FittingBugs {
         .anyMatch(o -> isAt(o, Position.Unit.LINE));
   }
 
-  /** A bug does not fit if the failure was captured whole, and the bug's rule was kept. */
   private boolean fitsTheCaptures(KnownBug bug) {
+    return fitsTheCaptures.computeIfAbsent(bug, _ -> mayBeBroken(bug.rule()));
+  }
+
+  /** A bug does not fit if the failure was captured whole, and the bug's rule was kept. */
+  private boolean mayBeBroken(String rule) {
     List<ConnectionReport> captured =
         report.connections().stream()
             .filter(c -> c.outcome() == Outcome.FAILED)
             .filter(c -> c.observations().stream().anyMatch(o -> isAt(o, Position.Unit.FRAME)))
             .toList();
-    String rule = bug.rule();
+
     return rule.isEmpty()
         || captured.isEmpty()
         || captured.stream()

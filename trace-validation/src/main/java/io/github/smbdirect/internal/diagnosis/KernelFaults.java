@@ -35,6 +35,9 @@ public final class KernelFaults {
   public static List<Symptom> completion(String given, boolean ofSend) {
     String name = KernelCodes.named(KernelCodes.COMPLETIONS, given);
     int status = KernelCodes.COMPLETIONS.indexOf(name);
+    if (status == 0) {
+      return List.of();
+    }
     Symptom error =
         Symptom.of(
             Rank.FATAL,
@@ -43,7 +46,6 @@ public final class KernelFaults {
             status < 0 ? given : Figure.of("status", status),
             name);
     return switch (status) {
-      case 0 -> List.of();
       case 1 -> List.of(error.because("At a receiver, that is %s.", TOO_LONG));
       case 2 ->
           List.of(

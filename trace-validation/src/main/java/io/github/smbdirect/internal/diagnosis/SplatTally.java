@@ -10,10 +10,10 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.results.SplatKind;
+import io.github.smbdirect.internal.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -105,9 +105,7 @@ public final class SplatTally {
         };
     return kind.observed(
             "the kernel reports %s%s%s at %s of %s%s.%s%s %s",
-            new SplatKind(
-                splat.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                splat.kind().toString()),
+            new SplatKind(Text.id(splat.kind()), splat.kind().toString()),
             where,
             Phrase.when(
                 alike.count() > 1, ", %s, first", Figure.count("times", alike.count(), "time")),

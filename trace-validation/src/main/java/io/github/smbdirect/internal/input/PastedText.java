@@ -135,8 +135,8 @@ public final class PastedText {
   static String uncoloured(String line) {
     boolean possible =
         line.indexOf('\033') >= 0
-            || line.indexOf('^') >= 0
-            || line.indexOf('#') >= 0
+            || line.contains("^[")
+            || line.contains("#033")
             || line.indexOf('\\') >= 0;
     return possible ? COLOUR.matcher(line).replaceAll("") : line;
   }
@@ -203,30 +203,35 @@ public final class PastedText {
   }
 
   private @Nullable String read() {
-    StringBuilder line = new StringBuilder();
-    boolean tooLong = false;
-    int c = character();
-    if (c == '\n' && afterReturn) {
-      c = character();
+    if (afterReturn && fill() && buffer[position] == '\n') {
+      position++;
     }
-    if (c < 0) {
+    if (!fill()) {
       return null;
     }
-    for (; c >= 0 && c != '\n' && c != '\r'; c = character()) {
-      if (line.length() < LONGEST_LINE) {
-        line.append((char) c);
-      } else {
-        tooLong = true;
+    StringBuilder line = new StringBuilder();
+    boolean tooLong = false;
+    boolean ended = false;
+    while (!ended && fill()) {
+      int end = position;
+      while (end < limit && buffer[end] != '\n' && buffer[end] != '\r') {
+        end++;
       }
+      int kept = Math.min(end - position, LONGEST_LINE - line.length());
+      line.append(buffer, position, kept);
+      tooLong |= kept < end - position;
+      ended = end < limit;
+      afterReturn = ended && buffer[end] == '\r';
+      position = ended ? end + 1 : end;
     }
-    afterReturn = c == '\r';
-    unfinished = c < 0 || tooLong;
+    unfinished = !ended || tooLong;
     overlong += tooLong ? 1 : 0;
     number++;
     return line.toString();
   }
 
-  private int character() {
+  /** Tells whether the buffer has a character, after reading more if it had none. */
+  private boolean fill() {
     if (position == limit) {
       position = 0;
       try {
@@ -236,6 +241,6 @@ public final class PastedText {
         limit = 0;
       }
     }
-    return position < limit ? buffer[position++] : -1;
+    return position < limit;
   }
 }

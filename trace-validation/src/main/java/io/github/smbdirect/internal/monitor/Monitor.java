@@ -12,6 +12,7 @@ import io.github.smbdirect.internal.tla.source.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -52,6 +53,7 @@ public final class Monitor {
 
   private final Set<Rule> tooClose = new LinkedHashSet<>();
   private final Map<Rule, Place> firstTooClose = new LinkedHashMap<>();
+  private final Map<String, List<Rule>> rulesOfStep = new HashMap<>();
   private Fields state;
   private boolean judging = true;
 
@@ -88,7 +90,8 @@ public final class Monitor {
   public void takeArrival(Fields received, Fields sent) {
     Fields blank = spec.step(received.text(Fields.STEP)).build();
     Judgement arrival = allowed.judge(state.forgetting(PHASE), blank);
-    List<Rule> ofSender = spec.rulesOf("Allowed", sent.text(Fields.STEP));
+    List<Rule> ofSender =
+        rulesOfStep.computeIfAbsent(sent.text(Fields.STEP), step -> spec.rulesOf("Allowed", step));
     note(
         new Judgement(
             arrival.broken(),

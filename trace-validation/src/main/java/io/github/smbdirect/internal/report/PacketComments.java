@@ -3,7 +3,6 @@ package io.github.smbdirect.internal.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.smbdirect.internal.input.Position;
-import io.github.smbdirect.internal.input.Spool;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.text.Text;
@@ -13,7 +12,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PacketComments implements Closeable {
   private static final int MOST_FOR_A_FRAME = 256;
+  private static final int PAGES_HELD = 1024;
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
 
   /** For each frame, where its latest comment is in {@link #texts}, or 0. */
-  private final FileChannel index = Spool.scratch();
+  private final PagedFile index = new PagedFile(PAGES_HELD);
 
   /** Each comment follows the place of its frame's previous one, and its own length. */
-  private final FileChannel texts = Spool.scratch();
+  private final PagedFile texts = new PagedFile(PAGES_HELD);
 
   private long end = 1;
   private @Nullable IOException failure;
@@ -88,8 +87,8 @@ public final class PacketComments implements Closeable {
     ByteBuffer entry = ByteBuffer.allocate(HEADER_BYTES + text.length);
     try {
       entry.putLong(latest(frame)).putInt(text.length).put(text);
-      write(texts, entry.flip(), end);
-      write(index, ByteBuffer.allocate(Long.BYTES).putLong(0, end), frame * Long.BYTES);
+      texts.write(end, entry.array());
+      index.write(frame * Long.BYTES, ByteBuffer.allocate(Long.BYTES).putLong(end).array());
       end += entry.limit();
     } catch (IOException e) {
       // The judging goes on, and the copy is refused afterwards.
@@ -102,9 +101,9 @@ public final class PacketComments implements Closeable {
     List<String> comments = new ArrayList<>();
     try {
       for (long at = latest(frame); at != 0 && comments.size() < MOST_FOR_A_FRAME; ) {
-        ByteBuffer header = read(texts, HEADER_BYTES, at);
+        ByteBuffer header = texts.read(at, HEADER_BYTES);
         comments.add(
-            new String(read(texts, header.getInt(Long.BYTES), at + HEADER_BYTES).array(), UTF_8));
+            new String(texts.read(at + HEADER_BYTES, header.getInt(Long.BYTES)).array(), UTF_8));
         at = header.getLong(0);
       }
     } catch (IOException e) {
@@ -114,23 +113,7 @@ public final class PacketComments implements Closeable {
   }
 
   private long latest(long frame) throws IOException {
-    return read(index, Long.BYTES, frame * Long.BYTES).getLong(0);
-  }
-
-  /** What lies beyond the file's end reads as zeros. */
-  private static ByteBuffer read(FileChannel file, int count, long at) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(count);
-    int read = 0;
-    while (read >= 0 && bytes.hasRemaining()) {
-      read = file.read(bytes, at + bytes.position());
-    }
-    return bytes;
-  }
-
-  private static void write(FileChannel file, ByteBuffer bytes, long at) throws IOException {
-    while (bytes.hasRemaining()) {
-      file.write(bytes, at + bytes.position());
-    }
+    return index.read(frame * Long.BYTES, Long.BYTES).getLong(0);
   }
 
   @Override

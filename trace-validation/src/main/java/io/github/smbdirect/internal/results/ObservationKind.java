@@ -1,7 +1,7 @@
 package io.github.smbdirect.internal.results;
 
 import io.github.smbdirect.internal.text.Table;
-import java.util.Locale;
+import io.github.smbdirect.internal.text.Text;
 
 /** What an observation is about. docs/validate.md and docs/logs.md explain each. */
 public enum ObservationKind {
@@ -87,6 +87,6 @@ public enum ObservationKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Text.id(this);
   }
 }

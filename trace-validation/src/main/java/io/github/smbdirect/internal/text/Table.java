@@ -2,12 +2,15 @@ package io.github.smbdirect.internal.text;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Rows of short cells, printed in aligned columns. The first row is the heading. */
 public record Table(List<List<String>> rows) {
   /** A table that prints nothing. */
   public static final Table EMPTY = new Table(List.of());
+
+  private static final Pattern NUMBER = Pattern.compile("[-?\\d,.]*");
 
   public Table {
     rows = List.copyOf(rows);
@@ -23,7 +26,7 @@ public record Table(List<List<String>> rows) {
   public boolean isNumeric(int column) {
     return rows.stream()
         .skip(1)
-        .allMatch(row -> column >= row.size() || row.get(column).matches("[-?\\d,.]*"));
+        .allMatch(row -> column >= row.size() || NUMBER.matcher(row.get(column)).matches());
   }
 
   /** Returns the lines, with columns of numbers aligned to the right. */

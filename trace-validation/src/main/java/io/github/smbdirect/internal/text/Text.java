@@ -35,6 +35,11 @@ public final class Text {
         + '"';
   }
 
+  /** Writes a constant as users see it: {@code LAST_CREDIT} is "last-credit". */
+  public static String id(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   /** Writes a number with commas between the thousands. */
   public static String number(long value) {
     // Even the root locale's symbols take milliseconds to load.

@@ -30,6 +30,7 @@ final class LineForm {
   private static final Pattern VALUE = Pattern.compile("<([a-z]+)(?::(\\w+))?>");
 
   static final List<LineForm> ALL = rows("line-forms.txt").map(LineForm::new).toList();
+  static final Keywords<LineForm> KEYWORDS = new Keywords<>(ALL, form -> form.keyword);
 
   /** The prefix that a form follows. */
   enum Where {
@@ -57,9 +58,6 @@ final class LineForm {
   /** The longest word of the wording, which is quicker to look for than the pattern. */
   final String keyword;
 
-  /** The first word of the wording, or empty if a value comes first. */
-  private final String opening;
-
   LineForm(String row) {
     List<String> cells = Stream.of(row.split("\\|", 3)).map(String::strip).toList();
     String[] meant = cells.get(1).split(" ", 2);
@@ -69,12 +67,6 @@ final class LineForm {
     argument = meant.length > 1 ? meant[1] : "";
     wording = cells.get(2);
     keyword = keyword(wording);
-    opening = VALUE.matcher(wording).replaceFirst(" ").split(" ", 2)[0];
-  }
-
-  /** Tells, far more quickly than the pattern, whether the form may begin at an offset. */
-  boolean mayBegin(String text, int offset) {
-    return opening.isEmpty() ? text.contains(keyword) : text.startsWith(opening, offset);
   }
 
   private static String keyword(String wording) {

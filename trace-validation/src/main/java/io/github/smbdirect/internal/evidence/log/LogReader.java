@@ -31,6 +31,9 @@ final class LogReader {
   private static final int LONGEST_ENTRY = 4096;
   private static final int REMEMBERED = 100_000;
 
+  /** How far from its start the first colon of a prefix or a time can be. */
+  private static final int LONGEST_PREFIX = 17;
+
   private static final Pattern START =
       Pattern.compile(
           "\\[[ >]{0,9}+(?:(?<time>\\d{1,10}\\.\\d{6})\\d{0,3}(?: ?< ?[\\d.]{8,20}>)?"
@@ -55,8 +58,6 @@ final class LogReader {
   private static final Set<String> HOLLOW = Set.of("", "ksmbd:");
   private static final Set<String> NUMERIC_TYPES = Set.of("n", "x", "c", "v");
   private static final Set<Meaning> AT_BOOT = EnumSet.of(Meaning.LISTENER, Meaning.LIMITS);
-  private static final List<LineForm> BARE =
-      LineForm.ALL.stream().filter(form -> form.where == Where.BARE).toList();
 
   /** What a sentence may quote from a log. None of these can convict. */
   private static final Set<Meaning> QUOTABLE =
@@ -168,11 +169,13 @@ final class LogReader {
    * Tries the pattern only where it can begin, which is several times as quick as its own search.
    */
   private static boolean findStart(Matcher start, String text, int from) {
-    int lastColon = text.lastIndexOf(':');
+    int colon = text.indexOf(':', from);
     for (int at = from; at < text.length(); at++) {
       char c = text.charAt(at);
+      colon = colon == at ? text.indexOf(':', at + 1) : colon;
       boolean word =
-          at < lastColon
+          at < colon
+              && colon - at <= LONGEST_PREFIX
               && (c == 'k' || c == 's' || c == 'C' || (c >= '0' && c <= '9'))
               && (at == 0
                   || !Character.isLetterOrDigit(text.charAt(at - 1))
@@ -291,14 +294,18 @@ final class LogReader {
   }
 
   private List<Match> matches(String text) {
+    List<LineForm> likely = LineForm.KEYWORDS.in(text);
+    if (likely.isEmpty()) {
+      return List.of();
+    }
     List<Match> matches = new ArrayList<>();
     Matcher prefix = PREFIX.matcher(text);
     int rest = 0;
     if (prefix.lookingAt()) {
       Side side = prefix.group("server") != null ? Side.LISTENER : null;
       side = prefix.group("client") != null ? Side.INITIATOR : side;
-      for (LineForm form : LineForm.ALL) {
-        if (follows(form.where, side) && form.mayBegin(text, prefix.end())) {
+      for (LineForm form : likely) {
+        if (follows(form.where, side)) {
           Matcher matcher = form.pattern().matcher(text).region(prefix.end(), text.length());
           if (matcher.lookingAt()) {
             if (!mentioned || isCopied(form, text.substring(0, matcher.end()))) {
@@ -310,8 +317,8 @@ final class LogReader {
         }
       }
     }
-    for (LineForm form : BARE) {
-      if (text.indexOf(form.keyword, rest) >= 0) {
+    for (LineForm form : likely) {
+      if (form.where == Where.BARE && text.indexOf(form.keyword, rest) >= 0) {
         form.pattern()
             .matcher(text)
             .region(rest, text.length())

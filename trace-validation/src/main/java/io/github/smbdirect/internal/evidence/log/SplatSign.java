@@ -1,7 +1,9 @@
 package io.github.smbdirect.internal.evidence.log;
 
 import io.github.smbdirect.internal.diagnosis.Splat.Kind;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +35,13 @@ final class SplatSign {
   }
 
   /** A sentence that quotes a heading reports nothing. A value of JSON is no quotation. */
-  private static final String UNQUOTED = "(?:(?<![\\w\"'`\u2018\u201c])|(?<=\":\"|\": \"|\" : \"))";
+  private static final Pattern UNQUOTED =
+      Pattern.compile("(?:(?<![\\w\"'`\u2018\u201c])|(?<=\":\"|\": \"|\" : \"))");
 
   private static final String SANITIZER = "BUG: (?:KASAN|KFENCE): ";
 
   /** Of those that match at one place, the first counts. A group is the splat's subject. */
-  static final List<SplatSign> OPENING =
+  private static final List<SplatSign> OPENING =
       List.of(
           heading(Kind.USE_AFTER_FREE, "BUG:", SANITIZER + "(?:slab-)?use-after-free"),
           heading(Kind.READ_OUT_OF_BOUNDS, "BUG:", SANITIZER + "out-of-bounds read"),
@@ -122,8 +125,8 @@ final class SplatSign {
   /** Stands for the heading of frames that have none, as in /proc/PID/stack. */
   static final SplatSign BARE_STACK = new SplatSign(Role.TRACE, Kind.TASK_DUMP, "/0x", "");
 
-  private static final List<String> KEYWORDS =
-      OPENING.stream().map(sign -> sign.keyword).distinct().toList();
+  static final Keywords<SplatSign> OPENING_WORDS = new Keywords<>(OPENING, sign -> sign.keyword);
+  static final Keywords<SplatSign> INNER_WORDS = new Keywords<>(INNER, sign -> sign.keyword);
 
   final Role role;
   final Kind kind;
@@ -157,19 +160,23 @@ final class SplatSign {
     return new SplatSign(role, Kind.FRAGMENT, keyword, wording);
   }
 
-  static boolean mayOpen(String text) {
-    for (String keyword : KEYWORDS) {
-      if (text.contains(keyword)) {
-        return true;
+  /** Returns each place, from an offset on, where the words stand unquoted. */
+  List<MatchResult> in(String text, int from) {
+    if (pattern == null) {
+      pattern = Pattern.compile(wording);
+    }
+    List<MatchResult> found = new ArrayList<>();
+    // As the start of one pattern, the test for quotes would be made at every character.
+    Matcher unquoted = UNQUOTED.matcher(text).useTransparentBounds(true);
+    Matcher words = pattern.matcher(text);
+    int at = from;
+    while (words.find(at)) {
+      at = words.start() + 1;
+      if (unquoted.region(words.start(), text.length()).lookingAt()) {
+        found.add(words.toMatchResult());
+        at = words.end();
       }
     }
-    return false;
-  }
-
-  Matcher matcher(String text) {
-    if (pattern == null) {
-      pattern = Pattern.compile(UNQUOTED + wording);
-    }
-    return pattern.matcher(text);
+    return found;
   }
 }

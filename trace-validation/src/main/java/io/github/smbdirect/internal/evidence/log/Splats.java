@@ -86,12 +86,12 @@ final class Splats {
             && entry.contains(SplatSign.BARE_STACK.keyword)
             && (draft == null || !isNear(lineAt.applyAsLong(0)))
             && LONE_FRAME.matcher(entry).find();
-    if (from < 0 || !(underWay || bare || SplatSign.mayOpen(entry))) {
+    if (from < 0 || !(underWay || bare || !SplatSign.OPENING_WORDS.in(entry).isEmpty())) {
       return;
     }
     String text = entry.replace('\n', ' ');
     SortedMap<Integer, Runnable> steps = new TreeMap<>();
-    findSigns(SplatSign.OPENING, text, from, lineAt, steps);
+    findSigns(SplatSign.OPENING_WORDS, text, from, lineAt, steps);
     if (!underWay && steps.isEmpty()) {
       if (!bare) {
         return;
@@ -102,7 +102,7 @@ final class Splats {
     }
     int start = from == 0 ? 0 : from + 1;
     long first = lineAt.applyAsLong(underWay ? start : steps.firstKey());
-    findSigns(SplatSign.INNER, text, from, lineAt, steps);
+    findSigns(SplatSign.INNER_WORDS, text, from, lineAt, steps);
     frame = frame != null ? frame : Pattern.compile(FRAME);
     for (Matcher found = frame.matcher(text).region(from, text.length()); found.find(); ) {
       MatchResult result = found.toMatchResult();
@@ -116,22 +116,20 @@ final class Splats {
   }
 
   private void findSigns(
-      List<SplatSign> signs,
+      Keywords<SplatSign> signs,
       String text,
       int from,
       IntToLongFunction lineAt,
       SortedMap<Integer, Runnable> steps) {
-    for (SplatSign sign : signs) {
-      if (text.indexOf(sign.keyword, from) >= 0) {
-        for (Matcher found = sign.matcher(text).region(from, text.length()); found.find(); ) {
-          String named = found.groupCount() > 0 ? Objects.toString(found.group(1), "") : "";
-          long line = lineAt.applyAsLong(found.start());
-          int at = found.start();
-          boolean prefixed =
-              line == stampedLine
-                  || OTHER_PREFIX.matcher(text).region(Math.max(at - 60, 0), at).find();
-          steps.putIfAbsent(at, () -> take(sign, prefixed, named, line));
-        }
+    for (SplatSign sign : signs.in(text)) {
+      for (MatchResult found : sign.in(text, from)) {
+        String named = found.groupCount() > 0 ? Objects.toString(found.group(1), "") : "";
+        long line = lineAt.applyAsLong(found.start());
+        int at = found.start();
+        boolean prefixed =
+            line == stampedLine
+                || OTHER_PREFIX.matcher(text).region(Math.max(at - 60, 0), at).find();
+        steps.putIfAbsent(at, () -> take(sign, prefixed, named, line));
       }
     }
   }

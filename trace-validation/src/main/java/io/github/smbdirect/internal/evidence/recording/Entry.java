@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.recording;
 
 import io.github.smbdirect.internal.input.Place;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * One entry of a recording.
@@ -30,11 +31,12 @@ record Entry(
 
   /** Returns a number, or 0 if it was left out. */
   long number(String name) {
-    return Long.parseLong(values.getOrDefault(name, "0"));
+    String digits = values.get(name);
+    return digits == null ? 0 : Long.parseLong(digits);
   }
 
   /** Is the same for the same entry wherever it stands in a file. */
   int fingerprint() {
-    return (serial + " " + connection + " " + kind + " ").hashCode() + values.hashCode();
+    return Objects.hash(serial, connection, kind.name(), values);
   }
 }

@@ -1,7 +1,7 @@
 package io.github.smbdirect.internal.evidence.recording;
 
+import io.github.smbdirect.internal.text.Text;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -69,14 +69,17 @@ enum EntryKind {
       return Optional.empty();
     }
     Map<String, String> found = new HashMap<>();
-    for (String name : form.namedGroups().keySet()) {
-      Optional.ofNullable(matcher.group(name)).ifPresent(value -> found.put(name, value));
-    }
-    return Optional.of(Map.copyOf(found));
+    form.namedGroups()
+        .forEach((name, group) -> {
+          if (matcher.start(group) >= 0) {
+            found.put(name, matcher.group(group));
+          }
+        });
+    return Optional.of(found);
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Text.id(this);
   }
 }

@@ -20,7 +20,7 @@ final class EntryReader {
       Pattern.compile(
           "#(\\d{1,15})(\\??)(?:c([1-9]\\d{0,8}))?([a-z][a-z-]{1,30})\\(([^()#]{0,"
               + LONGEST_ENTRY
-              + "})\\)");
+              + "}+)\\)");
 
   private final PastedText text;
   private final String file;
