@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.explore;
 
-import java.util.Locale;
+import io.github.smbdirect.internal.text.Text;
 
 /**
  * One line of a script. It says what the peer sets out to do; the values of each step come from
@@ -47,7 +47,7 @@ record Move(int number, Kind kind, int count, Manner manner, long seed) {
 
   @Override
   public String toString() {
-    String name = kind.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    String name = Text.id(kind);
     return "move " + number + ": " + name + (count > 1 ? " x" + count : "");
   }
 

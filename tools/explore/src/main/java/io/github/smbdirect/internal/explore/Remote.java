@@ -26,7 +26,12 @@ public final class Remote extends Target {
   /** A person may have to start the first initiator. */
   private static final Duration FIRST_CALL = Duration.ofMinutes(10);
 
-  private static final int TIMES_IN_A_ROW = 3;
+  /** How often a wilful far end must fail in a row before it counts. */
+  private static final int FAILURES_IN_A_ROW = 3;
+
+  /** How often a connection is tried before the far end counts as gone. */
+  private static final int FEWEST_TRIES = 3;
+
   private static final Set<Symptom.Kind> BY_CHANCE =
       Set.of(Symptom.Kind.STALL, Symptom.Kind.REFUSED, Symptom.Kind.DROPPED);
 
@@ -40,11 +45,7 @@ public final class Remote extends Target {
    *     has reconnected for a mount which then gives up
    */
   public record Terms(
-      Function<Long, UpperLayer> upperLayer, Duration patience, Duration idle, boolean wilful) {
-    public Terms(Function<Long, UpperLayer> upperLayer, Duration patience, Duration idle) {
-      this(upperLayer, patience, idle, false);
-    }
-  }
+      Function<Long, UpperLayer> upperLayer, Duration patience, Duration idle, boolean wilful) {}
 
   private interface Links {
     @Nullable Link next(Duration timeout) throws IOException, InterruptedException;
@@ -89,7 +90,7 @@ public final class Remote extends Target {
   @Override
   Played play(Script script, Rules rules) throws IOException {
     Played played = playOnce(script, rules);
-    for (int times = 1; terms.wilful && times < TIMES_IN_A_ROW && mayBeChance(played); times++) {
+    for (int times = 1; terms.wilful && times < FAILURES_IN_A_ROW && mayBeChance(played); times++) {
       played = playOnce(script, rules);
     }
     return played;
@@ -116,7 +117,7 @@ public final class Remote extends Target {
     String cause = "no connection came within " + Text.duration(wait.toNanos());
     try {
       // One try that is ignored uses up the patience, and does not show that the far end is gone.
-      for (int tries = 0; System.nanoTime() - end < 0 || (met && tries < TIMES_IN_A_ROW); tries++) {
+      for (int tries = 0; System.nanoTime() - end < 0 || (met && tries < FEWEST_TRIES); tries++) {
         try {
           Link link = links.next(terms.patience);
           if (link != null) {

@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.explore;
 
-import java.util.Locale;
+import io.github.smbdirect.internal.text.Text;
 
 /** Where the peer stood when a run failed. Failures that look alike have different causes here. */
 public enum Situation {
@@ -20,6 +20,6 @@ public enum Situation {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Text.id(this);
   }
 }

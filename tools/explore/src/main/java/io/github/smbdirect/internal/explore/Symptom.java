@@ -1,8 +1,8 @@
 package io.github.smbdirect.internal.explore;
 
+import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.tla.source.Rule;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -47,7 +47,7 @@ public record Symptom(Kind kind, Optional<String> rule, Situation situation, Str
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Text.id(this);
     }
   }
 

@@ -78,7 +78,9 @@ class RemoteTest {
         var _ = new FarEnds(listener::accept, program)) {
       Target target =
           Remote.listenerAt(
-              FABRIC, listener.localAddress(), new Remote.Terms(upper::start, patience, IDLE));
+              FABRIC,
+              listener.localAddress(),
+              new Remote.Terms(upper::start, patience, IDLE, false));
       return new Explorer(target, rules).firstFailure(1, 8).map(FailedRun::symptom);
     }
   }
@@ -108,7 +110,7 @@ class RemoteTest {
         var _ = new FarEnds(() -> SmbDirect.on(FABRIC).connect(acceptor.localAddress()), ECHO)) {
       Target target =
           Remote.initiatorCalling(
-              acceptor, new Remote.Terms(UpperLayers.ECHO::start, PATIENT, IDLE));
+              acceptor, new Remote.Terms(UpperLayers.ECHO::start, PATIENT, IDLE, false));
       Exploration result =
           new Explorer(target, Rules.bundled()).explore(1, made -> made < 8, _ -> {});
       assertThat(result.failures()).isEmpty();
@@ -170,7 +172,7 @@ class RemoteTest {
           Remote.listenerAt(
               FABRIC,
               listener.localAddress(),
-              new Remote.Terms(UpperLayers.SINK::start, Duration.ofSeconds(2), IDLE));
+              new Remote.Terms(UpperLayers.SINK::start, Duration.ofSeconds(2), IDLE, false));
       var explorer = new Explorer(target, Rules.bundled());
       assertThat(explorer.replay(1, Selection.parse("none")).failures()).isEmpty();
       listener.close();

@@ -6,7 +6,6 @@ import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -50,7 +49,7 @@ public enum Lesson {
   }
 
   public String id() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Text.id(this);
   }
 
   public int number() {

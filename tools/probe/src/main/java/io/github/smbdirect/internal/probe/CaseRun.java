@@ -71,6 +71,31 @@ final class CaseRun implements AutoCloseable {
     Failure.unless(wire.receive(deadline) == null, "the listener spoke before the request");
   }
 
+  /** Says nothing, and returns the nanoseconds until the far end drops the connection. */
+  long lifetimeInSilence(RawConnection wire) throws IOException {
+    Duration timer = timing.negotiation();
+    try {
+      Failure.unless(
+          wire.receive(timing.deadline() + timer.toNanos()) == null,
+          target.isInitiator()
+              ? "the initiator went on without a response"
+              : "the listener spoke before the request");
+    } catch (Failure.Dropped _) {
+      return wire.lifetime();
+    }
+    throw new Failure("not dropped within " + Timing.show(timer.plus(timing.patience())));
+  }
+
+  /** Fails if the drop came too early to be the negotiation timer's. */
+  String droppedByTimer(long after, long earliest) throws Failure {
+    Failure.unless(
+        after >= earliest,
+        "dropped after %s, before the negotiation timer of %s",
+        Timing.show(after),
+        Timing.show(timing.negotiation()));
+    return "dropped after " + Timing.show(after);
+  }
+
   NegotiateResponse response(RawConnection wire) throws IOException {
     byte[] bytes = wire.receive(timing.deadline());
     if (bytes == null) {

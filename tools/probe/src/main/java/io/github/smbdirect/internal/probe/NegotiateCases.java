@@ -254,21 +254,7 @@ final class NegotiateCases {
     Duration timer = run.timing.negotiation();
     run.step(
         "no request",
-        _ -> {
-          RawConnection wire = run.connect();
-          try {
-            CaseRun.keepSilent(wire, run.timing.deadline() + timer.toNanos());
-          } catch (Failure.Dropped _) {
-            long after = wire.lifetime();
-            Failure.unless(
-                after >= Timing.justUnder(timer),
-                "dropped after %s, before the negotiation timer of %s",
-                Timing.show(after),
-                Timing.show(timer));
-            return "dropped after " + Timing.show(after);
-          }
-          throw new Failure("not dropped within " + Timing.show(timer.plus(run.timing.patience())));
-        });
+        _ -> run.droppedByTimer(run.lifetimeInSilence(run.connect()), Timing.justUnder(timer)));
     run.control("a request at once", _ -> accepted(run, run.offer));
   }
 

@@ -167,21 +167,8 @@ final class ResponseCases {
     Duration timer = run.timing.negotiation();
     long after = 0;
     for (int times = 0; times < Call.TIMES_IN_A_ROW && after < Timing.inTime(timer); times++) {
-      RawConnection wire = Call.persistently(run, Call::wire);
-      try {
-        Failure.unless(
-            wire.receive(run.timing.deadline() + timer.toNanos()) == null,
-            "the initiator went on without a response");
-        throw new Failure("not dropped within " + Timing.show(timer.plus(run.timing.patience())));
-      } catch (Failure.Dropped _) {
-        after = wire.lifetime();
-      }
+      after = run.lifetimeInSilence(Call.persistently(run, Call::wire));
     }
-    Failure.unless(
-        after >= Timing.inTime(timer),
-        "dropped after %s, before the negotiation timer of %s",
-        Timing.show(after),
-        Timing.show(timer));
-    return "dropped after " + Timing.show(after);
+    return run.droppedByTimer(after, Timing.inTime(timer));
   }
 }
