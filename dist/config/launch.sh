@@ -47,7 +47,7 @@ launch() {
   shift 2
   if [ "${1:-}" = validate ] && ! small "$@"; then
     # With its usual inlining the compiler takes a third of the time, and finishes too late.
-    options+=(-XX:FreqInlineSize=50 -XX:InlineSmallCode=500)
+    options+=(-XX:FreqInlineSize=50)
   else
     [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
     # On small files the run is over before the optimising compiler has repaid its work.
