@@ -132,7 +132,7 @@ record CommandTimes(BenchOptions options) {
   }
 
   private Series exploring(int runs) {
-    return counting("0 of (\\d+) runs failed", runs, "explore", "--runs", runs);
+    return counting("0 of (\\d+) runs? failed", runs, "explore", "--runs", runs);
   }
 
   private Series stockTlc(String model, int states) throws IOException {
