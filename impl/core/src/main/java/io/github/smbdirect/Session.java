@@ -210,6 +210,7 @@ final class Session {
     return Endings.exception(engine, remoteAddress, crash);
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on the yield but speed.
   private void serveBriefly() {
     leave();
     // The peer may need this processor. On a busy machine that can lose a whole time slice.

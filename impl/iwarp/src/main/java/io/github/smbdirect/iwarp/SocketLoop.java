@@ -11,7 +11,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.Consumer;
 
 /** An event loop for sockets, and the buffers that its links share. */
 final class SocketLoop extends EventLoop {
@@ -20,8 +19,6 @@ final class SocketLoop extends EventLoop {
   private static final long LINGER_NANOS = Duration.ofSeconds(5).toNanos();
   private static final int MAX_LINGERING = 128;
   private static final int MAX_SPARES = 8;
-  private static final Consumer<SelectionKey> HANDLE =
-      key -> ((Runnable) requireNonNull(key.attachment())).run();
 
   private final Selector selector = Selector.open();
   private final Deque<SocketBuffer> spares = new ArrayDeque<>();
@@ -65,7 +62,11 @@ final class SocketLoop extends EventLoop {
 
   @Override
   protected void select(boolean wait) throws IOException {
-    var _ = wait ? selector.select(HANDLE) : selector.selectNow(HANDLE);
+    var _ = wait ? selector.select(SocketLoop::handle) : selector.selectNow(SocketLoop::handle);
+  }
+
+  private static void handle(SelectionKey key) {
+    ((Runnable) requireNonNull(key.attachment())).run();
   }
 
   @Override

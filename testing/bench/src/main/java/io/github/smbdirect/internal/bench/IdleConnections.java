@@ -32,7 +32,7 @@ final class IdleConnections {
     List<Connection> connections = new ArrayList<>();
     try {
       int port = Integer.parseInt(server.inputReader().readLine());
-      long before = status(server, "Threads");
+      double before = status(server, "Threads");
       ByteBuffer message = ByteBuffer.allocate(MESSAGE);
       for (int i = 0; i < count; i++) {
         Connection connection =
@@ -43,8 +43,8 @@ final class IdleConnections {
       }
       Thread.sleep(REST);
       String work = "`iwarp`, " + Row.figure(count, "") + " idle connections to one listener";
-      options.report(
-          Row.within(16, work + ": more threads", status(server, "Threads") - before, "threads"));
+      double more = status(server, "Threads") - before;
+      options.report(Row.within(16, work + ": threads added", more, "threads"));
       options.report(
           Row.within(1000, work + ": the whole process", status(server, "VmRSS") * 1024e-6, "MB"));
       TimedRun.require(connections.stream().allMatch(Connection::isOpen), "a connection ended");
@@ -56,10 +56,10 @@ final class IdleConnections {
     }
   }
 
-  private static long status(Process process, String key) throws IOException {
+  private static double status(Process process, String key) throws IOException {
     return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
         .filter(line -> line.startsWith(key + ":"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+        .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")))
         .sum();
   }
 

@@ -62,7 +62,7 @@ record PipeVersusNetcat(BenchOptions options) {
   }
 
   private static String freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral(HOST))) {
       return Integer.toString(socket.getLocalPort());
     }
   }
