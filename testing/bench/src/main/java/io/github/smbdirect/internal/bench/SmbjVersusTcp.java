@@ -132,7 +132,7 @@ final class SmbjVersusTcp {
     return millis;
   }
 
-  /** Reads what {@link #write} has left. Comparing is a small part of the time, on both sides. */
+  /** Reads what {@link #write} has left. Comparing is part of the time, on both sides. */
   private double read(DiskShare share, List<byte[]> files) throws IOException {
     long start = System.nanoTime();
     for (int i = 0; i < files.size(); i++) {
