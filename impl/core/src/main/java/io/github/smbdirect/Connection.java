@@ -202,7 +202,8 @@ public final class Connection implements AutoCloseable {
 
   /**
    * Starts what {@link #write(MemorySegment, List, long, Duration)} does, on the terms of {@link
-   * #startRead}. The data is in place before any message sent afterwards arrives.
+   * #startRead}. The data is in place before any message sent afterwards arrives. For that, a later
+   * send on any thread waits until the device has taken all of this Write.
    */
   public Transfer startWrite(MemorySegment local, List<BufferDescriptor> remote, long offset)
       throws IOException, InterruptedException {

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 
 /** The calls of {@link Connection} that hand the program's own memory to the device. */
 final class RdmaCalls {
@@ -28,7 +27,11 @@ final class RdmaCalls {
   /** In the order of their start, which is that of their end. */
   private final Queue<Transfer> unfinished = new ArrayDeque<>();
 
+  /** The Writes that later messages must follow, as far as they may be unposted. */
+  private final Queue<Transfer> leading = new ArrayDeque<>();
+
   private final Map<Integer, Registration> invalidatable = new HashMap<>();
+  private long started;
   long bytesRead;
   long bytesWritten;
 
@@ -99,11 +102,14 @@ final class RdmaCalls {
     var cursor = new DescriptorCursor(buffers, offset, local.byteSize());
     try (var _ = session.enterInterruptibly()) {
       var work = whileOpen(regions -> regions.begin(read, local, cursor));
-      var transfer = new Transfer(session, work, holdsMessagesBack);
+      var transfer = new Transfer(session, work, ++started);
       if (local.byteSize() == 0) {
         release(transfer);
       } else {
         unfinished.add(transfer);
+        if (holdsMessagesBack) {
+          leading.add(transfer);
+        }
         session.advance();
       }
       return transfer;
@@ -119,15 +125,15 @@ final class RdmaCalls {
     return release(transfer);
   }
 
-  /** Tells whether a message would now overtake a Write that the program has started. */
-  boolean holdsMessagesBack() {
-    return session.engine.transfers().hasUnposted() && !unpostedWrites().isEmpty();
+  /** Returns how many transfers have been started. */
+  long started() {
+    return started;
   }
 
-  /** Returns what is true once a message would follow the Writes started so far. */
-  BooleanSupplier writesArePosted() {
-    List<Transfer> writes = unpostedWrites();
-    return () -> writes.stream().noneMatch(this::unposted);
+  /** Tells whether a message would follow the Writes among the first {@code count} transfers. */
+  boolean writesArePosted(long count) {
+    dropPosted();
+    return leading.isEmpty() || leading.element().number > count;
   }
 
   boolean isIdle() {
@@ -136,6 +142,7 @@ final class RdmaCalls {
 
   /** Releases the memory of what has succeeded. A refusal fails the connection, and gives false. */
   boolean releaseFinished() {
+    dropPosted();
     boolean all = true;
     while (!unfinished.isEmpty() && unfinished.element().work.succeeded()) {
       all &= release(unfinished.remove());
@@ -146,12 +153,10 @@ final class RdmaCalls {
     return all;
   }
 
-  private List<Transfer> unpostedWrites() {
-    return unfinished.stream().filter(one -> one.holdsMessagesBack && unposted(one)).toList();
-  }
-
-  private boolean unposted(Transfer transfer) {
-    return transfer.work.isUnposted();
+  private void dropPosted() {
+    while (!leading.isEmpty() && !leading.element().work.isUnposted()) {
+      leading.remove();
+    }
   }
 
   private boolean release(Transfer transfer) {

@@ -78,15 +78,15 @@ final class SendCalls {
 
   private void awaitRoom(int length, Duration timeout) throws IOException, InterruptedException {
     BooleanSupplier wish = roomForFirst;
-    if (!line.isEmpty() || session.rdma.holdsMessagesBack()) {
+    long transfers = session.rdma.started();
+    if (!line.isEmpty() || !session.rdma.writesArePosted(transfers)) {
       Thread self = Thread.currentThread();
-      BooleanSupplier writesArePosted = session.rdma.writesArePosted();
       wish =
           () ->
               engine.closing()
                   || (self.equals(line.peek())
                       && sender.hasRoomFor(length)
-                      && writesArePosted.getAsBoolean());
+                      && session.rdma.writesArePosted(transfers));
     } else {
       firstLength = length;
     }

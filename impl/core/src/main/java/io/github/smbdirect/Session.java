@@ -27,8 +27,9 @@ import org.slf4j.LoggerFactory;
  * posts its own work and takes the events that it finds. When the link is ready, the fabric's event
  * loop serves it if the lock is free, and otherwise leaves that to the holder.
  *
- * <p>A loop must not block. So setting up, timers, teardown and a traced connection's events go to
- * a worker. That starts only when the link was ready, so the link is never closed under a waiter.
+ * <p>A loop must not block. So setting up, a traced connection's events, and a device's timers and
+ * teardown go to a worker. Teardown starts only when the link was ready, so the link is never
+ * closed under a waiter.
  */
 final class Session {
   /** Falling asleep and waking costs more than a short wait, in which the caller serves. */
@@ -116,12 +117,7 @@ final class Session {
   }
 
   Guard enterInterruptibly() throws InterruptedException {
-    try {
-      lock.lockInterruptibly();
-    } catch (InterruptedException e) {
-      serveIfDue();
-      throw e;
-    }
+    lock.lockInterruptibly();
     driver.at(now());
     return guard;
   }
@@ -251,9 +247,9 @@ final class Session {
     serveIfDue();
   }
 
-  /** A thread that holds the lock, or is about to, comes here when it leaves. */
+  /** A thread that holds the lock comes here when it leaves. */
   private void serveIfDue() {
-    while (due.get() && !lock.hasQueuedThreads() && lock.tryLock()) {
+    while (due.get() && lock.tryLock()) {
       boolean blocking;
       try {
         blocking = due.getAndSet(false) && !serveRoutine();
@@ -269,14 +265,18 @@ final class Session {
   /** Serves and watches the link, unless that might block. Tells whether it did. */
   private boolean serveRoutine() {
     driver.at(now());
-    if (!engine.open()
-        || negotiationOver != null
+    boolean timerOrTeardown = !engine.open() || now() >= engine.deadline();
+    if (negotiationOver != null
         || crash != null
         || trace.isOpen()
-        || now() >= engine.deadline()) {
+        || (timerOrTeardown && !link.isSoftware())) {
       return false;
     }
     try {
+      if (timerOrTeardown) {
+        turn();
+        return true;
+      }
       // The end of a rest, which the timers' thread brings, is no event.
       if (watched) {
         serve();

@@ -9,7 +9,7 @@ import java.time.Duration;
  */
 public final class Transfer implements AutoCloseable {
   final io.github.smbdirect.internal.engine.Transfer work;
-  final boolean holdsMessagesBack;
+  final long number;
 
   /** Set once every byte has moved and the memory is released. The session's lock guards it. */
   boolean succeeded;
@@ -17,13 +17,10 @@ public final class Transfer implements AutoCloseable {
   private final Session session;
   private boolean withdrawn;
 
-  Transfer(
-      Session session,
-      io.github.smbdirect.internal.engine.Transfer work,
-      boolean holdsMessagesBack) {
+  Transfer(Session session, io.github.smbdirect.internal.engine.Transfer work, long number) {
     this.session = session;
     this.work = work;
-    this.holdsMessagesBack = holdsMessagesBack;
+    this.number = number;
   }
 
   /** Like {@link #await(Duration)}, with no time-out. */

@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -103,6 +104,30 @@ public class OwnershipTest extends ConnectionFixture {
     }
 
     assertThat(sum).hasValue(8 * 499 * 500 / 2);
+  }
+
+  @Test
+  protected void callersThatQueueForTheLockDoNotKeepEventsOut() throws Exception {
+    List<Future<?>> pollers = new ArrayList<>();
+    var begun = new CountDownLatch(8);
+    long end = System.nanoTime() + patience().toNanos();
+    for (int i = 0; i < 8; i++) {
+      pollers.add(
+          inThread(() -> {
+            begun.countDown();
+            while (listener.counters().messagesUnread() < 100) {
+              assertThat(System.nanoTime()).isLessThan(end);
+            }
+          }));
+    }
+    begun.await();
+    for (int i = 0; i < 100; i++) {
+      initiator.send(noise(i, 10_000));
+    }
+
+    for (Future<?> poller : pollers) {
+      join(poller);
+    }
   }
 
   @Test

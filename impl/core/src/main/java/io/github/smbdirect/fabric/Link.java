@@ -99,7 +99,7 @@ public interface Link extends AutoCloseable {
   /**
    * Tells whether the link's own code moves the bytes, and no device. Such a link hands over a
    * receive before it fills another that has the same memory, so all may share one buffer. Its
-   * Reads need no {@link Access#REMOTE_WRITE}.
+   * Reads need no {@link Access#REMOTE_WRITE}, and only {@link #await} blocks.
    */
   default boolean isSoftware() {
     return false;

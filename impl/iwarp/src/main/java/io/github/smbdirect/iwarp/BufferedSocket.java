@@ -130,7 +130,7 @@ final class BufferedSocket {
         return output.writeTo(channel);
       }
     } catch (IOException _) {
-      outputEnded = true;
+      endOutput();
     }
     output.discard();
     return false;

@@ -134,7 +134,13 @@ final class Deframer {
       lastWasLarge &= come < 0;
       return;
     }
-    MemorySegment.copy(wire.input().segment, payload, sinkOf(start), 0, come);
+    MemorySegment sink = sinkOf(start);
+    // The socket would report a mapped file that has shrunk as it does a reset.
+    if (sink.isMapped()) {
+      lastWasLarge = false;
+      return;
+    }
+    MemorySegment.copy(wire.input().segment, payload, sink, 0, come);
     if (sum != null) {
       sum.reset();
     }

@@ -177,11 +177,12 @@ final class Framer {
 
   /**
    * Tells whether a payload can be sent from where it is. A CRC would be wrong if it changed
-   * meanwhile, as memory that the peer reads and a mapped file rightly may.
+   * meanwhile, as memory that the peer reads rightly may. A mapped file may even shrink.
    */
   private boolean staysPut(Work work) {
     return !tap.isRecording()
-        && (sum == null || (work.opcode == Fpdu.WRITE && !work.memory().bytes.isMapped()));
+        && !work.memory().bytes.isMapped()
+        && (sum == null || work.opcode == Fpdu.WRITE);
   }
 
   private void copyPayload(Work work, int length) {

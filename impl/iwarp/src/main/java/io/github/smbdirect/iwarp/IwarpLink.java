@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One end of an iWARP connection. The thread that posts or polls does the I/O, so a message crosses
- * no thread on its way. If an owner that does not use {@link #whenReady} stays away, a worker does
- * the I/O, as an adapter would.
+ * no thread on its way. If an owner that does not use {@link #whenReady}, such as the probe, stays
+ * away, a worker does the I/O, as an adapter would.
  */
 final class IwarpLink implements Link {
   private static final long UNATTENDED_NANOS = Duration.ofMillis(5).toNanos();
@@ -262,14 +262,17 @@ final class IwarpLink implements Link {
     try (var _ = Guard.lock(lock)) {
       if (!closed) {
         closed = true;
-        if (connection != null) {
-          connection.end();
+        try {
+          if (connection != null) {
+            connection.end();
+          }
+        } finally {
+          registry.clear();
+          tap.close();
+          wire.close();
+          alarm.cancel();
+          bell.dropListener();
         }
-        registry.clear();
-        tap.close();
-        wire.close();
-        alarm.cancel();
-        bell.dropListener();
       }
     }
   }

@@ -187,6 +187,14 @@ final class MpaConnection {
   }
 
   void transmit() {
+    try {
+      frameAndWrite();
+    } catch (IllegalStateException e) {
+      memoryWasFreed(e);
+    }
+  }
+
+  private void frameAndWrite() {
     if (phase == Phase.IDLE || phase == Phase.DIALLING) {
       return;
     }
@@ -335,6 +343,9 @@ final class MpaConnection {
       } catch (Termination cause) {
         terminate(cause);
         return takeInput(false) || more;
+      } catch (IllegalStateException e) {
+        memoryWasFreed(e);
+        return takeInput(false) || more;
       }
     }
     if (wire.inputEnded() && !paused()) {
@@ -355,6 +366,16 @@ final class MpaConnection {
       requireNonNull(framer).terminate(cause.code, cause.offender);
     }
     pending.failure = cause.failure();
+    over();
+  }
+
+  /** An arena was closed between our check and our use. An FPDU may be cut, so none can follow. */
+  private void memoryWasFreed(IllegalStateException cause) {
+    wire.output.discard();
+    wire.endOutput();
+    pending.failure =
+        new LinkFailure(
+            LinkFailure.Kind.DEVICE_ERROR, "memory was freed while it was in use: " + cause);
     over();
   }
 

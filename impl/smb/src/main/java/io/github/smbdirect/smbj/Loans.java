@@ -39,7 +39,8 @@ final class Loans {
 
   /**
    * Lends so many zeros, so that neither side can come by an earlier request's data. Returns null
-   * if all blocks stay lent, or if the device refuses, as it does at the limit on locked memory.
+   * if all blocks stay lent, if native memory is short, or if the device refuses, as it does at the
+   * limit on locked memory.
    */
   @Nullable Loan lend(int size, Access... rights) throws InterruptedException {
     if (!unlent.tryAcquire(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -47,7 +48,12 @@ final class Loans {
     }
     MemorySegment block = idle.poll();
     if (block == null) {
-      block = Arena.ofAuto().allocate(blockSize, Long.BYTES);
+      try {
+        block = Arena.ofAuto().allocate(blockSize, Long.BYTES);
+      } catch (OutOfMemoryError _) {
+        unlent.release();
+        return null;
+      }
     }
     MemorySegment memory = block.asSlice(0, size).fill((byte) 0);
     try {

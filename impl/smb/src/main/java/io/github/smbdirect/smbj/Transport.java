@@ -134,7 +134,7 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
     var smb2 = new SMB2PacketFactory();
     try {
       while (true) {
-        byte[] message = bytesOf(channel.connection().receive().payload());
+        byte[] message = channel.connection().receive().payload().array();
         if (!smb2.canHandle(message)) {
           handlers.getReceiver().handle(handlers.getPacketFactory().read(message));
           continue;
@@ -147,12 +147,6 @@ final class Transport implements TransportLayer<SMBPacket<?, ?>> {
     } catch (IOException | Buffer.BufferException | InterruptedException | RuntimeException e) {
       fail(e);
     }
-  }
-
-  private static byte[] bytesOf(ByteBuffer payload) {
-    byte[] bytes = new byte[payload.remaining()];
-    payload.get(bytes);
-    return bytes;
   }
 
   /** Ends the connection and fails the requests that wait, unless it was closed on purpose. */

@@ -46,10 +46,6 @@ public final class Transfers {
     return transfer.withdrawn;
   }
 
-  public boolean hasUnposted() {
-    return posting != null || !waiting.isEmpty();
-  }
-
   /** Returns how many transfers have ever succeeded. */
   public long succeeded() {
     return succeeded;
