@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 record ValidateVersusTshark(BenchOptions options) {
   private static final String IWARP = "7.3-siw-lowcredit3-2k";
   private static final String ROCE = "6.12-rxe-lowcredit10-8k";
-  private static final String SMALL = "6.12-siw-guest-small";
   static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
   private static final int MILLION = 1_000_000;
 
@@ -56,16 +55,10 @@ record ValidateVersusTshark(BenchOptions options) {
   }
 
   void small() throws Exception {
-    Path capture = original(SMALL);
-    Path log;
-    try (Stream<Path> files =
-        Files.walk(options.checkout().resolve("trace-validation/src/test/resources"))) {
-      log =
-          files
-              .filter(file -> file.getFileName().toString().startsWith(SMALL + ".dmesg"))
-              .findAny()
-              .orElseThrow();
-    }
+    // The start-up cache is made from other files than these.
+    Path resources = options.checkout().resolve("trace-validation/src/test/resources");
+    Path capture = resources.resolve("captures/7.3-siw-H2-control.pcapng");
+    Path log = resources.resolve("logs/7.3-rxe-guest-small.dmesg.txt.gz");
     validate(capture);
     BenchOptions.Trial tshark = () -> tshark(capture).seconds() * 1000;
     options.report(
@@ -78,7 +71,7 @@ record ValidateVersusTshark(BenchOptions options) {
     options.report(
         Row.atMost(
             1.2,
-            "`validate`, the log of that mount",
+            "`validate`, a mount's log",
             "`tshark`",
             options.race(11, checked(log), tshark),
             "ms"));
