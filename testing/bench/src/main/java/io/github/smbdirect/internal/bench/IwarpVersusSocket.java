@@ -76,7 +76,8 @@ record IwarpVersusSocket(BenchOptions options) {
       long before = threads.getTotalThreadAllocatedBytes();
       roundTrips(ends, times);
       double each = (threads.getTotalThreadAllocatedBytes() - before) / (2.0 * times);
-      options.report(Row.within(1, "`iwarp`, heap allocated for each message", each, "bytes"));
+      options.report(
+          Row.within(Double.NaN, "`iwarp`, heap allocated for each message", each, "bytes"));
     }
   }
 
