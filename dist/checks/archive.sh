@@ -85,7 +85,7 @@ try_archive() {
   expect "validate --html" 0 "^wrote " as_user "${validate[@]}" --html "$work/home/my report.html"
   expect "that page has the notice of its chart's library" 0 'Copyright .* Leon Sorokin' cat "home/my report.html"
   expect "validate, with another collector" 0 '^\{"verdict":"conforms"' \
-    as_user env JAVA_TOOL_OPTIONS=-XX:+UseG1GC "${validate[@]}"
+    as_user env JAVA_TOOL_OPTIONS=-XX:+UseParallelGC "${validate[@]}"
   expect "a Java that does not start is no violation" 2 '^smbdirect: Java does not start' \
     as_user env JAVA_OPTS=-Xmx4gb "${validate[@]}"
   expect "a lesson" 0 'hands up 3,000 B' as_user smbdirect learn fragments

@@ -19,7 +19,7 @@ start_cache() {
   if [ $fresh = no ]; then
     mkdir -p "$directory" && [ -w "$directory" ] || return
     find "$directory" -type f \( -name "${place%% *}-*.aot" -o -mtime +30 \) -delete
-    "$java" -XX:+UseSerialGC -XX:ErrorFile=/dev/null "-XX:AOTCacheOutput=$cache.$$" -cp "$jar" \
+    "$java" -XX:ErrorFile=/dev/null "-XX:AOTCacheOutput=$cache.$$" -cp "$jar" \
       io.github.smbdirect.internal.cli.WarmUp "${BASH_SOURCE[0]%/*}"/warm-up/*.gz </dev/null >/dev/null || true
     # An empty file records a failure, so that it is not tried again at each start.
     mv -f "$cache.$$" "$cache" || : >"$cache"
@@ -45,13 +45,10 @@ launch() {
   local java=$1/bin/java jar=$2 cache options=() own refusal
   local chosen="${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}"
   shift 2
-  if [ "${1:-}" = validate ] && ! small "$@"; then
-    # With its usual inlining the compiler takes a third of the time, and finishes too late.
-    options+=(-XX:FreqInlineSize=50)
-  else
-    [[ $chosen =~ -XX:\+Use[A-Za-z0-9]+GC ]] || options+=(-XX:+UseSerialGC)
-    # On small files the run is over before the optimising compiler has repaid its work.
-    [ "${1:-}" != validate ] || options+=(-XX:TieredStopAtLevel=1)
+  if [ "${1:-}" = validate ]; then
+    # On small files the run is over before the optimising compiler has repaid its work. On large
+    # ones its usual inlining takes a third of the time, and it finishes too late.
+    if small "$@"; then options+=(-XX:TieredStopAtLevel=1); else options+=(-XX:FreqInlineSize=50); fi
   fi
   read -r -a own <<<"${JAVA_OPTS:-}"
   # A JVM that cannot start exits 1, which would read as a violation.
