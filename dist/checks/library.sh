@@ -91,7 +91,7 @@ try_library() {
     expect "$module exports only its API" 0 "^$exports\$" exports_of "$module"
     expect "$module has sources and Javadoc" 0 "$class.html" documented "$module" "$class"
   done <<END
-core Connection $ours $ours.fabric $ours.sim $ours.internal.support to $ours.iwarp
+core Connection $ours $ours.fabric $ours.sim $ours.internal.support to $ours.iwarp $ours.verbs
 iwarp IwarpFabric $ours.iwarp
 verbs VerbsFabric $ours.verbs
 smb SmbDirectTransport $ours.smbj
