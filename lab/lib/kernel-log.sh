@@ -41,7 +41,11 @@ fault_with_splat() {
 judge_splats() {
   local log=$1 report status=0 kind function line text fault title
   report=$(smbdirect validate --json "$log" 2>&1 </dev/null) || status=$?
-  if [[ $status != [013] ]]; then
+  # validate refuses a log in which nothing concerns it, as after a soak that met no error.
+  if [[ $status == 2 && $report == *"no known form"* ]] && ! grep -q 'Call Trace' "$log"; then
+    pass "${log##*/} is judged" "$(wc -l <"$log") lines, with no splat and none of SMB Direct"
+    return
+  elif [[ $status != [013] ]]; then
     fail "${log##*/} is judged" "validate ended with status $status: $report"
     return
   fi
