@@ -70,11 +70,7 @@ final class BlockPool {
         .add(new Spare(block, System.nanoTime()));
     if (!tended) {
       try {
-        Thread.ofPlatform()
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .name("smbdirect memory")
-            .start(this::tend);
+        Workers.named("memory").newThread(this::tend).start();
         tended = true;
       } catch (OutOfMemoryError _) {
         // No thread is to be had. The block is still lent again, and the next return tries anew.

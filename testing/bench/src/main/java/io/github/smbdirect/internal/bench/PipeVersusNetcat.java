@@ -3,8 +3,6 @@ package io.github.smbdirect.internal.bench;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,12 +29,12 @@ record PipeVersusNetcat(BenchOptions options) {
   }
 
   private double ours(Path file) throws IOException, InterruptedException {
-    String at = HOST + ":" + freePort();
+    String at = HOST + ":" + Server.freePort();
     return millis(file, options.smbdirect("listen", at), options.smbdirect("connect", at));
   }
 
   private double theirs(Path file) throws IOException, InterruptedException {
-    String port = freePort();
+    String port = Integer.toString(Server.freePort());
     return millis(file, List.of("nc", "-dvnl", HOST, port), List.of("nc", "-nN", HOST, port));
   }
 
@@ -58,12 +56,6 @@ record PipeVersusNetcat(BenchOptions options) {
       return millis;
     } finally {
       listener.destroy();
-    }
-  }
-
-  private static String freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.ofLiteral(HOST))) {
-      return Integer.toString(socket.getLocalPort());
     }
   }
 

@@ -18,10 +18,7 @@ record Server(Process process, int port) implements AutoCloseable {
 
   static Server start(BenchOptions options, IntFunction<List<String>> commandForPort)
       throws IOException, InterruptedException {
-    int port;
-    try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = freePort();
     List<String> command = commandForPort.apply(port);
     Path log = options.scratch().resolve("server-" + port);
     Process process =
@@ -36,6 +33,12 @@ record Server(Process process, int port) implements AutoCloseable {
     }
     process.destroy();
     throw new IOException(command + " does not listen:\n" + Files.readString(log));
+  }
+
+  static int freePort() throws IOException {
+    try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    }
   }
 
   @Override
