@@ -1,4 +1,4 @@
-# Turns the probes' events into the records of docs/recorder.md. No kernel address is passed on.
+# Turns the probes' events into the records of docs/reference/recorder.md. No kernel address is passed on.
 
 BEGIN {
   LINKS = 7

@@ -1,6 +1,6 @@
 ----------------------------- MODULE Catalogue ------------------------------
 (***************************************************************************)
-(* The bounds of the catalogue of bugs (docs/catalogue.md). A twin has the *)
+(* The bounds of the models of docs/reference/bugs.md. A twin has the      *)
 (* bounds of its entry, with other code and with witnesses. Those of B4    *)
 (* and B11 differ further, for the reasons given there.                    *)
 (***************************************************************************)

@@ -6,7 +6,7 @@
 (* the state afterwards, whether the rules held or not, so a validator can *)
 (* note a violation and go on. The rules themselves are in the modules     *)
 (* that this one extends, each under a RULE comment with its section of    *)
-(* MS-SMBD. "A1" to "A15" are the readings listed in docs/spec.md.         *)
+(* MS-SMBD. "A1" to "A15" are the readings in docs/internals/spec.md.      *)
 (*                                                                         *)
 (* The layer uses only integers, booleans, strings and records of those,   *)
 (* with no quantifiers or recursion, so that tools can translate it.       *)

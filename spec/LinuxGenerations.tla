@@ -1,7 +1,7 @@
 -------------------------- MODULE LinuxGenerations --------------------------
 (***************************************************************************)
 (* Which mechanisms each generation of Linux has. LinuxSender and Linux    *)
-(* say what the mechanisms do. docs/catalogue.md says what is left out.    *)
+(* say what the mechanisms do. docs/internals/models.md has their limits.  *)
 (***************************************************************************)
 EXTENDS TLC
 

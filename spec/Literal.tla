@@ -4,7 +4,7 @@
 (* text's ReceiveCredits counts posted receives, so it is s.posted.        *)
 (*                                                                         *)
 (* One flaw hides the next. So an end follows the text in the one place    *)
-(* that its name gives, and the readings of docs/spec.md in the others.    *)
+(* that its name gives, and our readings (A1 to A15) in the others.        *)
 (***************************************************************************)
 EXTENDS Reference, Sequences, TLC
 

@@ -1,6 +1,6 @@
 ----------------------------- MODULE Playground -----------------------------
 (***************************************************************************)
-(* The games of the playground (docs/playground.md). A player picks among  *)
+(* The playground's games (docs/guides/learn.md). A player picks among     *)
 (* System's moves, so each run of a game is a behaviour of System. Routine *)
 (* steps happen at once, which keeps a game short and its graph small.     *)
 (***************************************************************************)

@@ -95,6 +95,6 @@ try_archive() {
   expect "completion of an option" 0 '^--kernel$' completions limits --kern
   expect "a man page for each command" 0 '^of [1-9][0-9]+: none$' commands_without_a_page
   expect "the page of limits has its inputs" 0 'max\\-sge' cat "$installed/share/man/man1/smbdirect-limits.1"
-  expect "licence, README and manual" 0 "Apache License" cat "$installed"/{LICENSE,README.md,docs/install.md}
+  expect "licence, README and manual" 0 "Apache License" cat "$installed"/{LICENSE,README.md,docs/guides/install.md}
   expect "a notice for each jar of another project" 0 '^of [1-9][0-9]+: none$' jars_without_a_notice
 }

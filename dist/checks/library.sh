@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # dist/test sets checkout, jdk, version and work.
-# The library: a separate Maven project builds and runs the example of docs/library.md.
+# The library: a separate Maven project builds and runs the example of docs/guides/library.md.
 
 # A local repository that shares the user's downloads through links, but not our group.
 make_repository() {
@@ -29,7 +29,7 @@ from_manual() {
   awk -v pattern="$1" '
     /^```/ { if (found) { printf "%s", block; exit }; inside = /java/; block = ""; next }
     inside { block = block $0 "\n"; if ($0 ~ pattern) found = 1 }
-    END { exit !found }' "$checkout/docs/library.md"
+    END { exit !found }' "$checkout/docs/guides/library.md"
 }
 
 run_java() { timeout --verbose 300 "$jdk/bin/java" -XX:TieredStopAtLevel=1 "$@"; }

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A project of a user's. dist/test gives it the example of docs/library.md as its source. -->
+<!-- A project of a user's. dist/test gives it the example of docs/guides/library.md as its source. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.example</groupId>

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2034
-SUMMARY="the commands of docs/hangs.md, as they stand there, on a mount that hangs (B4)"
+SUMMARY="the commands of docs/guides/hangs.md, as they stand there, on a mount that hangs (B4)"
 
 # documented TEXT: prints the page's first command that has the text, for this guest.
 documented() {
   local line
-  line=$(grep -m 1 -F -- "$1" "$CHECKOUT/docs/hangs.md") || die "docs/hangs.md has no ${1@Q}"
+  line=$(grep -m 1 -F -- "$1" "$CHECKOUT/docs/guides/hangs.md") || die "docs/guides/hangs.md has no ${1@Q}"
   # shellcheck disable=SC2016
   sed -E 's/^\|[^`]*`([^`]*)`.*/\1/; s/^sudo //; s/eth0/server/' <<<"${line/#recorder/${CHECKOUT@Q}/recorder}"
 }
@@ -77,7 +77,7 @@ bisect() {
   directory=$(mktemp -d "$SCRATCH/bisect.XXXXXX")
   printf '#!/bin/bash\ncp %q run.pcap\n' "$1" >"$directory/boot-and-record"
   chmod +x "$directory/boot-and-record"
-  sed -n 's/^git bisect run //p' "$CHECKOUT/docs/hangs.md" >"$directory/script"
+  sed -n 's/^git bisect run //p' "$CHECKOUT/docs/guides/hangs.md" >"$directory/script"
   env -C "$directory" "PATH=$CHECKOUT:$PATH" sh script
 }
 

@@ -6,7 +6,7 @@ AVOID=(teardown-deadlock siw-lost-listener)
 # shellcheck source=lab/interop/probe/results.sh
 source "$LAB/interop/probe/results.sh"
 
-# docs/probe-results.md explains each of these.
+# docs/guides/probe.md explains each of these.
 faults() {
   cat <<'END'
 data.one-byte-fragments B4 fail: .*granted no credit .* with 255 of

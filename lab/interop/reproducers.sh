@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-SUMMARY="the bugs of docs/linux-bugs.md that one mount or a short loop brings about"
+SUMMARY="the bugs of docs/reference/bugs.md that one mount or a short loop brings about"
 PROVIDERS=(siw)
 
 # Each function ends with 4 if it sees the marks of its fault.

@@ -18,7 +18,7 @@ scenario() {
 quick() {
   prepare_example 100 65537
   in_guest start_ksmbd
-  # Now and then siw takes a right CRC for a wrong one: see docs/iwarp.md.
+  # Now and then siw takes a right CRC for a wrong one: see docs/reference/fabrics.md.
   over_iwarp unsigned 2 no-crc
 }
 

@@ -1,7 +1,7 @@
 ----------------------------- MODULE LinuxToday -----------------------------
 (***************************************************************************)
 (* Linux's shared module as it is (fs/smb/smbdirect/connection.c, 7.3), as *)
-(* a policy to start from. It has H1 and H2 of docs/linux-bugs.md,         *)
+(* a policy to start from. It has H1 and H2 of docs/reference/bugs.md,     *)
 (* so both of these reject it:                                             *)
 (*                                                                         *)
 (*     smbdirect check --policy spec/examples/LinuxToday.tla               *)

@@ -1,7 +1,7 @@
 ------------------------------- MODULE Timers -------------------------------
 (***************************************************************************)
 (* When the engine acts. Reference says in which order its steps come, and *)
-(* this says at what time, as docs/settings.md promises it. It can judge   *)
+(* this says at what time, as docs/guides/library.md promises it. It can judge   *)
 (* only runs in virtual time. Times are whole milliseconds.                *)
 (*                                                                         *)
 (* s and p are the states of Endpoint and Reference, and c is that of      *)

@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** A program written for the last release must still compile and link. See docs/development.md. */
+/**
+ * A program written for the last release must still compile and link. See
+ * docs/internals/development.md.
+ */
 class PublicApiTest {
   @Test
   void nothingThatWasReleasedIsBroken() throws Exception {

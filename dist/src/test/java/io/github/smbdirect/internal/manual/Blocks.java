@@ -15,7 +15,9 @@ import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.IndentedCodeBlock;
 import org.jspecify.annotations.Nullable;
 
-/** Does with each block of a page what its mark says. docs/development.md lists the marks. */
+/**
+ * Does with each block of a page what its mark says. docs/internals/development.md lists the marks.
+ */
 final class Blocks {
   private static final Set<String> REASONS =
       Set.of("root", "adapter", "lab", "server", "minutes", "install", "person");
@@ -67,7 +69,7 @@ final class Blocks {
       }
       case "from=" -> assertShows(text, read(value), false);
       case "by=" -> assertThat(read(value)).contains(page.file().getFileName().toString());
-      default -> fail("`%s` is no mark; see docs/development.md#the-manual", info);
+      default -> fail("`%s` is no mark; see docs/internals/development.md#the-manual", info);
     }
   }
 

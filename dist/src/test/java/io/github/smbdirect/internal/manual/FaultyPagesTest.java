@@ -14,7 +14,7 @@ class FaultyPagesTest {
   private static final Mentions MENTIONS = new Mentions(List.of());
 
   private static Page page(String text) {
-    return Page.of(Checkout.ROOT.resolve("docs").resolve("spec.md"), text);
+    return Page.of(Checkout.ROOT.resolve("docs/internals/spec.md"), text);
   }
 
   /** A slash between spaces is a line end. The commands that are refused name no address. */
@@ -56,7 +56,7 @@ class FaultyPagesTest {
   void aFaultyBlockFails(String block, String complaint, @TempDir Path scratch) {
     Page page = page("```" + block.replace(" / ", "\n") + "\n```");
     assertThatThrownBy(() -> Blocks.check(page, scratch))
-        .hasMessageStartingWith("docs/spec.md:")
+        .hasMessageStartingWith("docs/internals/spec.md:")
         .hasMessageContaining(complaint);
   }
 

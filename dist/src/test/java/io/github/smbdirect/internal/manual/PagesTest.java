@@ -44,17 +44,20 @@ class PagesTest {
   }
 
   @Test
-  void theReadmeLeadsToEachPage() {
-    Page readme = Page.read(Checkout.ROOT.resolve("README.md"));
-    List<Path> linked = readme.localLinks().stream().map(readme::target).toList();
-    assertThat(PAGES.stream().map(Page::file).filter(file -> file.getParent().equals(DOCS)))
+  void theIndexLeadsToEachPage() {
+    Page index = Page.read(DOCS.resolve("README.md"));
+    List<Path> linked = index.localLinks().stream().map(index::target).toList();
+    assertThat(
+            PAGES.stream()
+                .map(Page::file)
+                .filter(file -> file.getParent().getParent().equals(DOCS)))
         .isNotEmpty()
         .isSubsetOf(linked);
   }
 
   @Test
   void eachCommandIsListed() {
-    assertThat(spans("commands.md")).containsAll(Usage.COMMANDS);
+    assertThat(spans("README.md")).containsAll(Usage.COMMANDS);
   }
 
   @Test
@@ -75,7 +78,7 @@ class PagesTest {
                 .results()
                 .map(module -> module.group(1) + "/"))
         .isNotEmpty()
-        .isSubsetOf(spans("architecture.md").toList());
+        .isSubsetOf(spans("internals/architecture.md").toList());
   }
 
   private static Stream<String> spans(String page) {

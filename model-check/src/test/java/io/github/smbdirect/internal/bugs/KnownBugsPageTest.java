@@ -14,9 +14,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Writes the entries of docs/known-bugs.md from spec/bugs/. The text before them is kept. */
+/** Writes the entries of docs/reference/bugs.md from spec/bugs/. The text before them is kept. */
 class KnownBugsPageTest {
-  private static final Path PAGE = Path.of("../docs/known-bugs.md");
+  private static final Path PAGE = Path.of("../docs/reference/bugs.md");
   private static final String MARK =
       "<!-- KnownBugsPageTest writes the rest from spec/bugs/. -->\n";
   private static final SpecFiles SPEC = SpecFiles.bundled();
@@ -60,7 +60,7 @@ class KnownBugsPageTest {
     }
     assertThat(Files.readString(PAGE))
         .as(
-            "docs/known-bugs.md is stale. Run: mvn -pl model-check test -Dtest=KnownBugsPageTest -Dredraw")
+            "docs/reference/bugs.md is stale. Run: mvn -pl model-check test -Dtest=KnownBugsPageTest -Dredraw")
         .isEqualTo(page);
   }
 

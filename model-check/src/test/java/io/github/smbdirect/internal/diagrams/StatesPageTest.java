@@ -14,9 +14,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Draws the diagrams of docs/states.md from the specification. The text around them is kept. */
+/**
+ * Draws the diagrams of docs/internals/spec.md from the specification. The text around them is
+ * kept.
+ */
 class StatesPageTest {
-  private static final Path PAGE = Path.of("../docs/states.md");
+  private static final Path PAGE = Path.of("../docs/internals/spec.md");
   private static final String MARK =
       "by=model-check/src/test/java/io/github/smbdirect/internal/diagrams/StatesPageTest.java";
   private static final Pattern DRAWN =
@@ -49,7 +52,8 @@ class StatesPageTest {
     assertThat(DRAWN.matcher(page).results().map(part -> part.group(2)))
         .containsExactly("status", "phase", "keepalive", "linux");
     assertThat(Files.readString(PAGE))
-        .as("docs/states.md is stale. Run: mvn -pl model-check test -Dtest=StatesPageTest -Dredraw")
+        .as(
+            "docs/internals/spec.md is stale. Run: mvn -pl model-check test -Dtest=StatesPageTest -Dredraw")
         .isEqualTo(page);
   }
 

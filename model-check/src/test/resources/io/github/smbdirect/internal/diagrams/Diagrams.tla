@@ -1,7 +1,7 @@
 ------------------------------ MODULE Diagrams ------------------------------
 (***************************************************************************)
-(* The state machines of docs/states.md. Each takes every step that its    *)
-(* rules allow, and keeps only its own fields of Effect's result.          *)
+(* The state machines of docs/internals/spec.md. Each takes every step     *)
+(* that its rules allow, and keeps only its own fields of Effect's result. *)
 (***************************************************************************)
 EXTENDS Endpoint, LinuxSocket, Sequences
 

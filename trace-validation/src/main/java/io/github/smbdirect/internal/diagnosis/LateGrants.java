@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class LateGrants {
   static final Phrase CAUSES =
       Phrase.of(
-          "A receiver may hold grants back while its reader is behind. Linux's shared module also does so when messages come one at a time and get no reply (%s in docs/linux-bugs.md).",
+          "A receiver may hold grants back while its reader is behind. Linux's shared module also does so when messages come one at a time and get no reply (%s in docs/reference/bugs.md).",
           KnownBug.H2);
 
   private static final long AT_ONCE_NANOS = 1_000_000_000L;

@@ -21,7 +21,7 @@ public final class LoggedCauses {
 
   private static final String SGES =
       "more scatter/gather entries (SGEs) than the device takes, which is 3 on Intel's X722. See max_sge in ibv_devinfo -v.";
-  private static final String CHECKLIST = "docs/rdma-not-used.md has the checklist.";
+  private static final String CHECKLIST = "docs/guides/rdma-not-used.md has the checklist.";
 
   private LoggedCauses() {}
 
@@ -106,7 +106,7 @@ public final class LoggedCauses {
     Figure connections = Figure.count("connections", ends, "connection");
     return ObservationKind.DISCONNECT
         .observed(
-            "%s%s, from %s on. That is a reconnect loop, %s. The peer's log may have the reason, and a capture shows who ends each and when (docs/hangs.md). %s",
+            "%s%s, from %s on. That is a reconnect loop, %s. The peer's log may have the reason, and a capture shows who ends each and when (docs/guides/hangs.md). %s",
             Phrase.of(byPeer ? "the peer ended %s" : "%s ended", connections),
             Phrase.when(timed, " in %s", Figure.count("seconds", Math.round(seconds), "second")),
             first,
@@ -169,14 +169,14 @@ public final class LoggedCauses {
 
   public static Observation sharedWithTcp(Place first) {
     return Observation.gap(
-            "TCP has lines like %s of %s too, so they show no RDMA connection. Turn on the logging of RDMA (docs/hangs.md), or see docs/rdma-not-used.md.",
+            "TCP has lines like %s of %s too, so they show no RDMA connection. Turn on the logging of RDMA (docs/guides/hangs.md), or see docs/guides/rdma-not-used.md.",
             first, first.file())
         .headed("no line shows an RDMA connection");
   }
 
   public static Observation threads(Place first) {
     return Observation.gap(
-            "%s of %s names one of ksmbd's RDMA connection threads: each ksmbd:r and a port serves one SMB Direct connection. That cannot show why it spins or waits. Record /proc/PID/stack a few times, perf top, rdma resource show qp, and dmesg after ksmbd.control -d rdma (docs/hangs.md).",
+            "%s of %s names one of ksmbd's RDMA connection threads: each ksmbd:r and a port serves one SMB Direct connection. That cannot show why it spins or waits. Record /proc/PID/stack a few times, perf top, rdma resource show qp, and dmesg after ksmbd.control -d rdma (docs/guides/hangs.md).",
             first, first.file())
         .headed("these are ksmbd's RDMA connection threads");
   }
@@ -187,7 +187,7 @@ public final class LoggedCauses {
   public static Observation mountedOverTcp(Place mount, boolean offered) {
     return ObservationKind.RDMA_NOT_USED
         .observed(
-            "DebugData shows a mount over TCP at %s, and none over RDMA. %s Linux never moves from TCP to RDMA: mount with -o rdma. See docs/rdma-not-used.md.",
+            "DebugData shows a mount over TCP at %s, and none over RDMA. %s Linux never moves from TCP to RDMA: mount with -o rdma. See docs/guides/rdma-not-used.md.",
             mount,
             offered
                 ? "The server lists an RDMA-capable interface."

@@ -6,7 +6,7 @@ import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
 import org.jspecify.annotations.Nullable;
 
-/** What must hold before SMB uses RDMA, and what to do if not. See docs/rdma-not-used.md. */
+/** What must hold before SMB uses RDMA, and what to do if not. See docs/guides/rdma-not-used.md. */
 public enum RdmaCondition {
   DIALECT(
       null,
@@ -63,7 +63,7 @@ public enum RdmaCondition {
   /** Says that it fails, after the sentences that show so. See {@link Phrase#of}. */
   public Observation fails(String template, Object... values) {
     return ObservationKind.RDMA_NOT_USED
-        .observed("%s %s See docs/rdma-not-used.md.", Phrase.of(template, values), advice)
+        .observed("%s %s See docs/guides/rdma-not-used.md.", Phrase.of(template, values), advice)
         .headed("RDMA is not used: " + headline)
         .about(side);
   }

@@ -130,7 +130,7 @@ public abstract sealed class Stalls
   static Phrase lastCredit(boolean isCause) {
     return Phrase.when(
         isCause,
-        ". This is %s, or %s of docs/linux-bugs.md, which that fix leaves open",
+        ". This is %s, or %s of docs/reference/bugs.md, which that fix leaves open",
         KnownBug.B3,
         KnownBug.H1);
   }

@@ -29,7 +29,7 @@ public final class Symptoms {
   private static final int MOST_TOLD = 4;
   private static final int MOST_QUEUE_PAIRS = 1000;
   private static final String RECORD =
-      "record a capture from before the mount, and the peer's log (docs/hangs.md).";
+      "record a capture from before the mount, and the peer's log (docs/guides/hangs.md).";
 
   private final Map<Symptom, Tally> tallies = new LinkedHashMap<>();
 

@@ -3,7 +3,9 @@ package io.github.smbdirect.internal.results;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 
-/** What an observation is about. docs/validate.md and docs/logs.md explain each. */
+/**
+ * What an observation is about. docs/guides/validate.md and docs/reference/logs.md explain each.
+ */
 public enum ObservationKind {
   STALL("a side could not go on"),
   TIMEOUT("a side fell silent"),

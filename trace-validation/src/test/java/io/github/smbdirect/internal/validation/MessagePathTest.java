@@ -13,10 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The drawing in docs/architecture.md is true. */
+/** The drawing in docs/internals/architecture.md is true. */
 class MessagePathTest {
   private static String drawing() throws IOException {
-    return Files.readString(Path.of("../docs/architecture.md"))
+    return Files.readString(Path.of("../docs/internals/architecture.md"))
         .split("MessagePathTest.java\n", 2)[1]
         .split("```", 2)[0];
   }

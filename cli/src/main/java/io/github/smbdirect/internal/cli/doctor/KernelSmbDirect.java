@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
-/** Checks what cifs.ko and ksmbd need before they use RDMA. See docs/rdma-not-used.md. */
+/** Checks what cifs.ko and ksmbd need before they use RDMA. See docs/guides/rdma-not-used.md. */
 final class KernelSmbDirect {
   private static final String CLIENT = "CONFIG_CIFS_SMB_DIRECT";
   private static final String SERVER = "CONFIG_SMB_SERVER_SMBDIRECT";

@@ -139,7 +139,7 @@ class ProbeCommandTest {
     assertThat(Result.of("probe", "--list", "--json", "--case", "negotiate.basic").out())
         .contains("\"suiteName\":\"SmbdNegotiate_Basic\"");
     assertThat(Result.of("probe", "--help").out()).contains("your own test machines");
-    String manual = Files.readString(Path.of("../docs/probe.md"));
+    String manual = Files.readString(Path.of("../docs/guides/probe.md"));
     for (Case c : Cases.forListener()) {
       assertThat(manual).contains("`" + c.name() + "`");
     }

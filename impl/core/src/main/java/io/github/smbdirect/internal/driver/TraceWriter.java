@@ -12,8 +12,8 @@ import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one end's trace, in the format of docs/trace-format.md. The first failure of the stream
- * ends the trace, without its last line, and is kept for {@link #failure}.
+ * Writes one end's trace, in the format of docs/reference/trace-format.md. The first failure of the
+ * stream ends the trace, without its last line, and is kept for {@link #failure}.
  */
 public final class TraceWriter implements StepSink {
   /** The stream is given whole lines, in pieces of about this size or whenever the link is idle. */

@@ -69,7 +69,7 @@ public final class KernelLogs {
               : KINDS
                   + "no known form among its "
                   + Text.count(text.number(), "line")
-                  + " (see docs/logs.md)");
+                  + " (see docs/reference/logs.md)");
     }
     List<Observation> alarms = new ArrayList<>(splats);
     alarms.addAll(reader.unread.observations());

@@ -183,7 +183,7 @@ final class LoggedTraffic {
     }
     return Optional.of(
         Observation.gap(
-                "the client's last message is at %s, and %s. A hang looks so. The server's debug log or a capture can tell (docs/hangs.md).",
+                "the client's last message is at %s, and %s. A hang looks so. The server's debug log or a capture can tell (docs/guides/hangs.md).",
                 clientsLast.place(),
                 thinned ? "its rate limit may hide later ones" : "no answer is logged")
             .headed("the log does not show how the traffic ended"));

@@ -125,7 +125,7 @@ final class TracefsConnection extends LoggedConnection {
   List<Observation> remarks() {
     return List.of(
         Observation.gap(
-            "%sno tracepoint shows negotiation, messages or credits. A capture does (docs/hangs.md).",
+            "%sno tracepoint shows negotiation, messages or credits. A capture does (docs/guides/hangs.md).",
             established ? "the connection was established, but " : ""));
   }
 }

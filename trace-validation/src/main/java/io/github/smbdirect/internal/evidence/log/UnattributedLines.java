@@ -188,7 +188,7 @@ final class UnattributedLines extends LoggedConnection {
     if (negotiated != null && inUse().isEmpty() && calm) {
       return List.of(
           Observation.gap(
-                  "a connection was set up over RDMA at %s, and no failure is logged, but no line shows it in use. A debug log or a capture can (docs/hangs.md).",
+                  "a connection was set up over RDMA at %s, and no failure is logged, but no line shows it in use. A debug log or a capture can (docs/guides/hangs.md).",
                   negotiated)
               .headed(
                   traffic.clientIsDebugged()
@@ -197,7 +197,7 @@ final class UnattributedLines extends LoggedConnection {
     }
     return List.of(
         unjudged(
-            "%sthese lines do not follow one socket to CONNECTED, and cannot show its credits. A capture can (docs/hangs.md).",
+            "%sthese lines do not follow one socket to CONNECTED, and cannot show its credits. A capture can (docs/guides/hangs.md).",
             calm ? "no failure is logged, but " : ""));
   }
 }

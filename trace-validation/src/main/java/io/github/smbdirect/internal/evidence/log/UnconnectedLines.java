@@ -91,7 +91,9 @@ final class UnconnectedLines {
     } else if (shared != null) {
       found.add(LoggedCauses.sharedWithTcp(shared));
     } else {
-      found.add(Observation.gap("no line shows an SMB Direct connection (docs/rdma-not-used.md)."));
+      found.add(
+          Observation.gap(
+              "no line shows an SMB Direct connection (docs/guides/rdma-not-used.md)."));
     }
     return found;
   }

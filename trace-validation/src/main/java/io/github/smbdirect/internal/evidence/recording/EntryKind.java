@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The kinds of entry in a recording, each with the form of its values. See docs/recorder.md. */
+/**
+ * The kinds of entry in a recording, each with the form of its values. See
+ * docs/reference/recorder.md.
+ */
 enum EntryKind {
   SMBDIRECT_RECORDING("version=(?<version>\\d{1,9})(?<identity>,.*)?"),
   KERNEL("release=(?<release>[\\w.+~-]*),probes=[a-z]+"),

@@ -1,4 +1,4 @@
-/** Reads traces in the format of docs/trace-format.md. */
+/** Reads traces in the format of docs/reference/trace-format.md. */
 @NullMarked
 package io.github.smbdirect.internal.evidence.trace;
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** The pages that reports send their readers to say what the product does. */
 class ManualTest {
-  private static final Path DOCS = Path.of("..", "docs");
+  private static final Path DOCS = Path.of("..", "docs", "reference");
   private static final List<Rule> RULES = Specification.bundled().rules();
 
   private static boolean hasPage(Rule rule) {

@@ -93,7 +93,7 @@ record Absence(String file, Survey survey, boolean otherRdma, Tries tries) {
                 : "Either the client does not use RDMA, or this tap does not see it. " + BLIND_TAP;
     return ObservationKind.RDMA_NOT_USED
         .observed(
-            "%s, but the capture has no SMB Direct message. %s On a Windows client, see Get-SmbMultichannelConnection during a large copy. A Linux client must mount with -o rdma. See docs/rdma-not-used.md.",
+            "%s, but the capture has no SMB Direct message. %s On a Windows client, see Get-SmbMultichannelConnection during a large copy. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.",
             offer, next)
         .with(Certainty.UNKNOWN)
         .headed("the server offers RDMA, and the capture shows none in use");

@@ -155,7 +155,7 @@ final class Dialogue {
     return new Survey.Undecided(
         ObservationKind.RDMA_NOT_USED
             .observed(
-                "%s and %s speak SMB over TCP%s. %s On a Windows client, Get-SmbMultichannelConnection shows whether RDMA is used as well. A Linux client must mount with -o rdma. See docs/rdma-not-used.md.",
+                "%s and %s speak SMB over TCP%s. %s On a Windows client, Get-SmbMultichannelConnection shows whether RDMA is used as well. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.",
                 hosts.client(),
                 hosts.server(),
                 server == null ? "" : ", with " + name(server.dialect) + " and multichannel",
