@@ -69,6 +69,23 @@
         <version>4.53.0</version>
       </dependency>
       <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-firefox-driver</artifactId>
+        <version>4.53.0</version>
+      </dependency>
+      <dependency>
+        <!-- Only for the axe.min.js in it. -->
+        <groupId>com.deque.html.axe-core</groupId>
+        <artifactId>selenium</artifactId>
+        <version>4.11.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>
         <version>2.0.20</version>

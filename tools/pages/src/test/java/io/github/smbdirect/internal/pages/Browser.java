@@ -2,17 +2,14 @@ package io.github.smbdirect.internal.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -20,66 +17,53 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.logging.LogType;
-import org.openqa.selenium.logging.LoggingPreferences;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
 /**
- * Headless Chromium for the tests of one class: register it as a static extension. A test fails if
- * a page writes a warning or an error to the console, or asks for anything but a page's own file.
+ * A headless browser for the tests of one class: register it as a static extension. It is Chromium,
+ * or Firefox with {@code -Dbrowser=firefox}; the tests of the main paths have the tag "firefox". A
+ * test fails if a page writes to the console, or asks for anything but a page's own file.
  */
 public final class Browser implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
-  private static final Pattern REQUEST =
-      Pattern.compile("\"url\":\"(?!data:|file:[^\"]*\\.html[\"#])([^\"]*)\"");
-
   /** Held, or its level would be collected with it. It warns of DevTools bindings that we skip. */
   private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
-  private ChromeDriver driver;
+  private static final String AUDIT =
+      """
+      axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => arguments[0](
+        violations
+          .filter(({impact}) => impact === "serious" || impact === "critical")
+          .flatMap(({id, nodes}) => nodes.map((at) => `${id} at ${at.target}: ${at.failureSummary}`))))
+      """;
+
+  /** The part that a scrolling box or another element hides is not in view either. */
+  private static final String IN_VIEW =
+      """
+      const node = arguments[0];
+      const {left, top, right, bottom} = node.getBoundingClientRect();
+      const isAt = (y) => document.elementFromPoint((left + right) / 2, y);
+      const shows = (y) => isAt(y) !== null && (node.contains(isAt(y)) || isAt(y).contains(node));
+      return bottom > top && left > -1 && right < innerWidth + 1
+        && shows(top + 2) && shows(bottom - 2);
+      """;
+
+  private Headless headless;
+  private RemoteWebDriver driver;
 
   @Override
   public void beforeAll(ExtensionContext context) {
     SELENIUM.setLevel(Level.SEVERE);
-    var logs = new LoggingPreferences();
-    logs.enable(LogType.BROWSER, Level.WARNING);
-    logs.enable(LogType.PERFORMANCE, Level.ALL);
-    var options =
-        new ChromeOptions()
-            .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
-            .addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND");
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
-    }
-    options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
-    driver =
-        new ChromeDriver(
-            new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(),
-            options);
-    view(1280, 900, false);
+    headless =
+        switch (System.getProperty("browser", "chromium")) {
+          case "chromium" -> Chromium.start();
+          case "firefox" -> Firefox.start();
+          default -> throw new AssertionError("-Dbrowser takes chromium or firefox");
+        };
+    driver = headless.driver();
+    driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
+    view(1280, 800, false);
     complaints();
-  }
-
-  private static File onPath(String... names) {
-    return Stream.of(names)
-        .flatMap(name ->
-            Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .map(directory -> new File(directory, name)))
-        .filter(File::canExecute)
-        .findFirst()
-        .orElseThrow(() ->
-            new AssertionError(
-                names[0] + " is not on PATH. On Debian: apt install chromium chromium-driver"));
   }
 
   @Override
@@ -89,7 +73,7 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
         .matcher((String) driver.executeScript("return document.body?.innerText ?? ''"))
         .results()
         .forEach(slip -> complaints.add("the page shows " + slip.group()));
-    view(1280, 900, false);
+    view(1280, 800, false);
     assertThat(complaints).as("console errors, requests and slips").isEmpty();
   }
 
@@ -102,20 +86,10 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
 
   /** Returns the console's errors and the requests since the last call. */
   public List<String> complaints() {
-    List<String> found = new ArrayList<>();
-    driver.manage().logs().get(LogType.BROWSER).forEach(entry -> found.add(entry.getMessage()));
-    for (var entry : driver.manage().logs().get(LogType.PERFORMANCE)) {
-      if (entry.getMessage().contains("\"Network.requestWillBeSent\"")) {
-        REQUEST
-            .matcher(entry.getMessage())
-            .results()
-            .forEach(url -> found.add("request for " + url.group(1)));
-      }
-    }
-    return found;
+    return headless.complaints();
   }
 
-  public ChromeDriver driver() {
+  public RemoteWebDriver driver() {
     return driver;
   }
 
@@ -131,14 +105,7 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
 
   /** Sets the window's size and colour scheme. */
   public void view(int width, int height, boolean dark) {
-    driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-    driver.executeCdpCommand(
-        "Emulation.setEmulatedMedia",
-        Map.of(
-            "features",
-            List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
+    headless.view(width, height, dark);
   }
 
   public WebElement find(String selector) {
@@ -170,6 +137,21 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
     return (Boolean)
         driver.executeScript(
             "return document.documentElement.scrollWidth > document.documentElement.clientWidth");
+  }
+
+  /** Tells whether a reader sees the whole of an element without scrolling. */
+  public boolean inView(WebElement element) {
+    settle();
+    return (Boolean) driver.executeScript(IN_VIEW, element);
+  }
+
+  /** Fails if axe-core finds a serious or critical fault in the page as it now stands. */
+  public void assertAccessible() {
+    settle();
+    if (driver.executeScript("return window.axe === undefined").equals(true)) {
+      driver.executeScript(Resources.read(Browser.class, "/axe.min.js"));
+    }
+    assertThat((List<?>) driver.executeAsyncScript(AUDIT)).as("axe-core's findings").isEmpty();
   }
 
   public void screenshot(Path png) throws IOException {
