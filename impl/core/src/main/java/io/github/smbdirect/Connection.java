@@ -1,6 +1,6 @@
 package io.github.smbdirect;
 
-import static io.github.smbdirect.Deadline.FOREVER;
+import static io.github.smbdirect.Timeouts.FOREVER;
 import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.fabric.Access;

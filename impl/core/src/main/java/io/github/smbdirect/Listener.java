@@ -83,7 +83,7 @@ public final class Listener implements AutoCloseable {
 
   /** Like {@link #accept(Duration)}, with no time-out. */
   public Connection accept() throws IOException, InterruptedException {
-    return accept(Deadline.FOREVER);
+    return accept(Timeouts.FOREVER);
   }
 
   /**
@@ -93,13 +93,13 @@ public final class Listener implements AutoCloseable {
    * @throws SocketException if the listener is closed or its fabric has failed
    */
   public Connection accept(Duration timeout) throws IOException, InterruptedException {
-    long patience = Deadline.nanos(timeout);
+    long patience = Timeouts.nanos(timeout);
     Session session;
     lock.lockInterruptibly();
     try {
       for (long left = patience; !closed && breakdown == null && negotiated.isEmpty(); ) {
         if (left <= 0) {
-          throw Deadline.passed("accept", patience);
+          throw Timeouts.passed("accept", patience);
         }
         left = changed.awaitNanos(left);
       }

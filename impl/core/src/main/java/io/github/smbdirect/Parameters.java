@@ -9,7 +9,7 @@ import java.time.Duration;
  * @param maxReceiveSize the largest Send that it takes, header included
  * @param maxFragmentedSendSize the largest message that {@link Connection#send} takes
  * @param maxFragmentedReceiveSize the largest message that the peer may send
- * @param maxReadWriteSize the most bytes in one {@link Connection#read} or {@link Connection#write}
+ * @param maxReadWriteSize the most bytes in one step of an RDMA Read or Write
  * @param readDepth the RDMA Reads that this end may have under way; at 0 it cannot read
  * @param keepaliveInterval the silence after which a keepalive is sent
  */

@@ -2,6 +2,7 @@ package io.github.smbdirect;
 
 import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.internal.driver.Regions;
+import io.github.smbdirect.internal.support.NativeMemory;
 import io.github.smbdirect.internal.wire.DescriptorCursor;
 import io.github.smbdirect.internal.wire.RemoteBuffer;
 import java.io.IOException;
@@ -16,10 +17,13 @@ import java.util.Set;
 
 /** The calls of {@link Connection} that hand the program's own memory to the device. */
 final class RdmaCalls {
-  private static final Thread ANOTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
 
   private interface DeviceCall<T> {
     T on(Regions regions) throws IOException;
+  }
+
+  private interface Release {
+    void on(Regions regions) throws IOException;
   }
 
   private final Session session;
@@ -27,7 +31,7 @@ final class RdmaCalls {
   /** In the order of their start, which is that of their end. */
   private final Queue<Transfer> unfinished = new ArrayDeque<>();
 
-  /** The Writes that later messages must follow, as far as they may be unposted. */
+  /** The Writes that must be posted before a later message is. */
   private final Queue<Transfer> leading = new ArrayDeque<>();
 
   private final Map<Integer, Registration> invalidatable = new HashMap<>();
@@ -58,12 +62,10 @@ final class RdmaCalls {
   }
 
   void deregister(Registration registration, Regions.Exposed exposed) throws IOException {
-    try (var _ = session.enter()) {
+    letGo(regions -> {
       exposed.descriptors().forEach(part -> invalidatable.remove(part.token(), registration));
-      session.driver.regions().withdraw(exposed);
-    } catch (IOException e) {
-      throw afterTeardown(e);
-    }
+      regions.withdraw(exposed);
+    });
   }
 
   /** The program has taken a message that invalidated {@code token}. */
@@ -82,11 +84,7 @@ final class RdmaCalls {
   }
 
   void unpin(Regions.Pinned pinned) throws IOException {
-    try (var _ = session.enter()) {
-      session.driver.regions().unpin(pinned);
-    } catch (IOException e) {
-      throw afterTeardown(e);
-    }
+    letGo(regions -> regions.unpin(pinned));
   }
 
   Transfer start(
@@ -190,11 +188,16 @@ final class RdmaCalls {
     }
   }
 
-  private IOException afterTeardown(IOException cause) {
+  /** A refusal fails the connection, and the memory is then released with the link. */
+  private void letGo(Release release) throws IOException {
     try (var _ = session.enter()) {
-      session.awaitOver();
+      try {
+        release.on(session.driver.regions());
+      } catch (IOException e) {
+        session.awaitOver();
+        throw e;
+      }
     }
-    return cause;
   }
 
   private static void requireRegistrable(MemorySegment memory, boolean stored) {
@@ -208,7 +211,7 @@ final class RdmaCalls {
     if (!memory.isNative()) {
       throw new IllegalArgumentException("a device cannot reach heap memory: use an Arena");
     }
-    if (!memory.isAccessibleBy(ANOTHER_THREAD)) {
+    if (!NativeMemory.isShared(memory)) {
       throw new IllegalArgumentException(
           "the memory is confined to one thread: use Arena.ofShared() or Arena.ofAuto()");
     }

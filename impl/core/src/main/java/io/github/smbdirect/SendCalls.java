@@ -19,7 +19,7 @@ final class SendCalls {
   /** First come, first served, or small messages could keep a large one out for ever. */
   private final Queue<Thread> line = new ArrayDeque<>();
 
-  /** What the first in line mostly waits for. It is made once, since that may be each message. */
+  /** What a sender with nothing ahead of it waits for. It is made once, to allocate nothing. */
   private final BooleanSupplier roomForFirst;
 
   private int firstLength;

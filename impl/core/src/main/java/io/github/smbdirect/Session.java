@@ -32,16 +32,6 @@ import org.slf4j.LoggerFactory;
  * closed under a waiter.
  */
 final class Session {
-  /** Falling asleep and waking costs more than a short wait, in which the caller serves. */
-  private static final long SHORT_WAIT_NANOS = 100_000;
-
-  /** A short wait that fails is not tried again for so many times what it took, up to a slice. */
-  private static final int BACK_OFF = 10;
-
-  private static final long TIME_SLICE_NANOS = Duration.ofMillis(10).toNanos();
-
-  /** After a short wait the loop stays away this long, since each arrival would wake it in vain. */
-  private static final long REST_NANOS = Duration.ofMillis(2).toNanos();
 
   private static final long TRACE_DELAY_NANOS = Duration.ofMillis(10).toNanos();
 
@@ -62,14 +52,11 @@ final class Session {
   private final Guard guard = this::leave;
   private final Runnable ready = this::ready;
   private final AtomicBoolean due = new AtomicBoolean();
-  private final AtomicBoolean resting = new AtomicBoolean();
-  private final Alarm restOver = new Alarm(this::endRest);
+  private final ShortWaits shortWaits = new ShortWaits(this::isIdle, ready);
   private final Waiters waiters = new Waiters();
   private final Alarm alarm;
   private @Nullable Consumer<Session> negotiationOver;
-  private boolean lastWaitWasShort;
-  private long noBriefWaitBefore;
-  private boolean callerHasWaited;
+
   private boolean watched;
   private boolean over;
   private @Nullable Throwable crash;
@@ -144,14 +131,14 @@ final class Session {
     if (over || done.getAsBoolean()) {
       return;
     }
-    long patience = Deadline.nanos(timeout);
+    long patience = Timeouts.nanos(timeout);
     long start = now();
     long waited = 0;
-    boolean brief = lastWaitWasShort && start >= noBriefWaitBefore;
+    boolean brief = shortWaits.mayBegin(start);
     try {
       do {
         if (waited >= patience) {
-          throw Deadline.passed(what, patience);
+          throw Timeouts.passed(what, patience);
         }
         if (Thread.interrupted()) {
           throw new InterruptedException();
@@ -162,13 +149,10 @@ final class Session {
           sleep(done, patience - waited);
         }
         waited = now() - start;
-        if (brief && waited >= SHORT_WAIT_NANOS) {
-          noBriefWaitBefore = now() + BACK_OFF * Math.min(waited, TIME_SLICE_NANOS);
-          brief = false;
-        }
+        brief = brief && shortWaits.mayGoOn(start, waited);
       } while (!over && !done.getAsBoolean());
     } finally {
-      lastWaitWasShort = waited < SHORT_WAIT_NANOS;
+      shortWaits.ended(waited);
     }
   }
 
@@ -212,7 +196,7 @@ final class Session {
     // The peer may need this processor. On a busy machine that can lose a whole time slice.
     Thread.yield();
     var _ = enter();
-    callerHasWaited = true;
+    shortWaits.callerServes();
     serve();
   }
 
@@ -229,18 +213,12 @@ final class Session {
     serveIfDue();
   }
 
-  private void endRest() {
-    if (resting.getAndSet(false)) {
-      ready();
-    }
-  }
-
-  private boolean mayRest() {
+  private boolean isIdle() {
     return engine.open() && waiters.isEmpty() && !engine.sender().hasUnsent() && rdma.isIdle();
   }
 
   private void leave() {
-    if (resting.get() && !mayRest() && resting.getAndSet(false)) {
+    if (shortWaits.cutRestShort()) {
       due.set(true);
     }
     lock.unlock();
@@ -277,7 +255,7 @@ final class Session {
         turn();
         return true;
       }
-      // The end of a rest, which the timers' thread brings, is no event.
+      // After a rest no event is known to wait, so the link is only watched again.
       if (watched) {
         serve();
       }
@@ -364,12 +342,8 @@ final class Session {
   }
 
   private void watch() {
-    watched = !(callerHasWaited && mayRest());
-    callerHasWaited = false;
-    if (!watched) {
-      resting.set(true);
-      restOver.within(REST_NANOS);
-    } else if (!link.whenReady(ready)) {
+    watched = !shortWaits.beginRest();
+    if (watched && !link.whenReady(ready)) {
       Workers.execute(this::awaitLink);
     }
   }

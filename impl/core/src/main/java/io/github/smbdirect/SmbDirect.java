@@ -116,7 +116,7 @@ public final class SmbDirect {
     Engine engine = session.engine;
     try (var _ = session.enter()) {
       try {
-        session.await(Deadline.FOREVER, "connect", () -> engine.agreement() != null);
+        session.await(Timeouts.FOREVER, "connect", () -> engine.agreement() != null);
       } catch (InterruptedException e) {
         session.abort("connecting was interrupted");
         session.awaitOver();

@@ -25,7 +25,7 @@ public final class Transfer implements AutoCloseable {
 
   /** Like {@link #await(Duration)}, with no time-out. */
   public void await() throws IOException, InterruptedException {
-    await(Deadline.FOREVER);
+    await(Timeouts.FOREVER);
   }
 
   /**

@@ -91,8 +91,7 @@ public final class Driver {
    * link.
    */
   public boolean turn() {
-    if (poll() > 0) {
-      engine.advance(now);
+    if (serve()) {
       return true;
     }
     engine.settle(now);

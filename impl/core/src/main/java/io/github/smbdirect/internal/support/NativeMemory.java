@@ -13,6 +13,8 @@ import java.util.List;
  * must have let go of them, before {@link #close}.
  */
 public final class NativeMemory implements AutoCloseable {
+  private static final Thread ANOTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
+
   private final BlockPool pool;
   private final List<BlockPool.Block> blocks = new ArrayList<>();
   private boolean closed;
@@ -23,6 +25,11 @@ public final class NativeMemory implements AutoCloseable {
 
   NativeMemory(BlockPool pool) {
     this.pool = pool;
+  }
+
+  /** Tells whether any thread may use {@code memory}. */
+  public static boolean isShared(MemorySegment memory) {
+    return memory.isAccessibleBy(ANOTHER_THREAD);
   }
 
   /** Keeps memory that a device may still reach from ever being lent again or collected. */

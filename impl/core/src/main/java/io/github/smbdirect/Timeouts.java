@@ -6,11 +6,11 @@ import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 
-/** The end of one call's patience. A time-out of zero or less does not wait. */
-final class Deadline {
+/** The time-outs of blocking calls. One of zero or less does not wait. */
+final class Timeouts {
   static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
 
-  private Deadline() {}
+  private Timeouts() {}
 
   static long nanos(Duration timeout) {
     return Math.max(0, NANOSECONDS.convert(timeout));
