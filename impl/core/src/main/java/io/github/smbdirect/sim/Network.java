@@ -1,11 +1,12 @@
 package io.github.smbdirect.sim;
 
+import static io.github.smbdirect.internal.support.Requirements.requireResolved;
+
 import io.github.smbdirect.fabric.Device;
 import io.github.smbdirect.internal.support.Guard;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -101,11 +102,5 @@ final class Network {
       }
     }
     throw new BindException("all " + FREE_PORTS + " free ports are in use");
-  }
-
-  private static void requireResolved(InetSocketAddress address) throws UnknownHostException {
-    if (address.isUnresolved()) {
-      throw new UnknownHostException(address.getHostString());
-    }
   }
 }

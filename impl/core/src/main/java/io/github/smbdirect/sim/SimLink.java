@@ -1,5 +1,6 @@
 package io.github.smbdirect.sim;
 
+import static io.github.smbdirect.internal.support.Requirements.requireWithin;
 import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.fabric.Access;
@@ -10,19 +11,15 @@ import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.LinkFailure;
 import io.github.smbdirect.fabric.Region;
 import io.github.smbdirect.internal.support.Guard;
-import io.github.smbdirect.internal.support.Workers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.locks.Condition;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One end of a simulated connection: connection management, and the order in which events show. */
+/** One end of a simulated connection. */
 final class SimLink implements Link {
   // InfiniBand and RoCE carry private data in fields of these fixed sizes.
   private static final int REQUEST_PRIVATE_DATA = 56;
@@ -43,22 +40,19 @@ final class SimLink implements Link {
   private final InetSocketAddress local;
   private final InetSocketAddress remote;
   private final ProtectionDomain memory;
-  private final Condition changed;
-  private final Queue<Consumer<LinkEvents>> connectionEvents = new ArrayDeque<>();
+  private final Events pending;
   private State state = State.NEW;
   private @Nullable Handshake request;
   private @Nullable QueuePair queues;
   private @Nullable SimLink peer;
   private @Nullable Cable cable;
-  private boolean woken;
-  private @Nullable Runnable ready;
 
   SimLink(Network network, InetSocketAddress local, InetSocketAddress remote) {
     this.network = network;
     this.local = local;
     this.remote = remote;
     memory = new ProtectionDomain(network);
-    changed = network.newCondition();
+    pending = new Events(network, () -> cable != null && cable.busy());
   }
 
   @Override
@@ -93,6 +87,7 @@ final class SimLink implements Link {
       requireWithin("send queue depth", sendDepth, 1, device().maxQueueDepth());
       requireWithin("receive queue depth", receiveDepth, 1, device().maxQueueDepth());
       queues = new QueuePair(memory, sendDepth, receiveDepth, device().maxTransferSize());
+      pending.includeCompletionsOf(queues);
     }
   }
 
@@ -197,11 +192,7 @@ final class SimLink implements Link {
   @Override
   public void await(long timeoutNanos) {
     try (var _ = enterOpen()) {
-      long nanos = timeoutNanos;
-      while (!isReady() && nanos > 0) {
-        nanos = changed.awaitNanos(nanos);
-      }
-      woken = false;
+      pending.await(timeoutNanos);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -210,8 +201,7 @@ final class SimLink implements Link {
   @Override
   public boolean whenReady(Runnable then) {
     try (var _ = enterOpen()) {
-      ready = then;
-      signal();
+      pending.whenReady(then);
       return true;
     }
   }
@@ -219,8 +209,7 @@ final class SimLink implements Link {
   @Override
   public void wake() {
     try (var _ = network.enter()) {
-      woken = true;
-      signal();
+      pending.wake();
     }
   }
 
@@ -246,7 +235,7 @@ final class SimLink implements Link {
   @Override
   public void close() {
     try (var _ = network.enter()) {
-      ready = null;
+      pending.whenReady(null);
       hangUp();
       breakQueues();
       memory.clear();
@@ -271,7 +260,7 @@ final class SimLink implements Link {
         hangUp();
         requireNonNull(peer).breakQueues();
       }
-      signal();
+      pending.signal();
     }
   }
 
@@ -279,7 +268,7 @@ final class SimLink implements Link {
     if (cable == null || !cable.busy()) {
       return;
     }
-    for (int taken = 0; cable.busy() && (taken < steps || !hasEvent()); taken++) {
+    for (int taken = 0; cable.busy() && (taken < steps || !pending.any()); taken++) {
       cable.step();
     }
     SimLink other = requireNonNull(peer);
@@ -288,45 +277,12 @@ final class SimLink implements Link {
       hangUp();
       other.breakQueues();
     }
-    other.signal();
-  }
-
-  private void signal() {
-    changed.signalAll();
-    Runnable then = ready;
-    if (then != null && isReady()) {
-      ready = null;
-      woken = false;
-      Workers.execute(then);
-    }
-  }
-
-  private boolean isReady() {
-    return woken || hasEvent() || (cable != null && cable.busy());
-  }
-
-  private boolean hasEvent() {
-    return !connectionEvents.isEmpty()
-        || (queues != null && (queues.sends.hasCompletion() || queues.receives.hasCompletion()));
+    other.pending.signal();
   }
 
   private @Nullable Consumer<LinkEvents> takeEvent() {
     try (var _ = network.enter()) {
-      while (hasEvent()) {
-        int source = network.random.nextInt(3);
-        if (source == 0 && !connectionEvents.isEmpty()) {
-          return connectionEvents.remove();
-        }
-        if (source > 0 && queues != null) {
-          WorkQueue queue = source == 1 ? queues.sends : queues.receives;
-          if (queue.hasCompletion()) {
-            Work work = queue.takeCompletion();
-            long token = work.kind == Work.Kind.RECEIVE ? work.token : NO_TOKEN;
-            return to -> to.completed(work.id, requireNonNull(work.status), work.length, token);
-          }
-        }
-      }
-      return null;
+      return pending.take();
     }
   }
 
@@ -351,7 +307,7 @@ final class SimLink implements Link {
   private void breakQueues() {
     if (queues != null) {
       queues.breakDown();
-      signal();
+      pending.signal();
     }
   }
 
@@ -363,8 +319,7 @@ final class SimLink implements Link {
 
   private void report(State next, Consumer<LinkEvents> event) {
     state = next;
-    connectionEvents.add(event);
-    signal();
+    pending.add(event);
   }
 
   /** Applies this end's Read depths, and returns the handshake as the peer will see it. */
@@ -402,12 +357,6 @@ final class SimLink implements Link {
   private void requireState(State expected) {
     if (state != expected) {
       throw new IllegalStateException("the link is " + state + ", not " + expected);
-    }
-  }
-
-  private static void requireWithin(String what, int value, int min, int max) throws IOException {
-    if (value < min || value > max) {
-      throw new IOException("%s %d is outside %d to %d".formatted(what, value, min, max));
     }
   }
 }

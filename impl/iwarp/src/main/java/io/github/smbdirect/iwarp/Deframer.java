@@ -2,8 +2,6 @@ package io.github.smbdirect.iwarp;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the FPDUs in what arrives, checks their CRCs, and has them placed.
@@ -23,7 +21,7 @@ final class Deframer {
   private final QueuePair queues;
   private final Placer placer;
   private final LinkCapture tap;
-  private final @Nullable CRC32C sum;
+  private final Crc crc;
 
   /** The payload bytes of the input's first FPDU that are in place, and cut out of the input. */
   private int placed = NOT_DIRECT;
@@ -38,7 +36,7 @@ final class Deframer {
     this.queues = queues;
     this.placer = placer;
     this.tap = tap;
-    sum = crc ? new CRC32C() : null;
+    this.crc = new Crc(crc);
   }
 
   boolean heard() {
@@ -67,7 +65,7 @@ final class Deframer {
     ByteBuffer sink = sinkOf(input.position()).asSlice(placed).asByteBuffer();
     boolean more = wire.read(sink, Fpdu.TAGGED_PAYLOAD + BETWEEN_PAYLOADS);
     placed += sink.position();
-    add(sink.flip());
+    crc.add(sink.flip());
     return more;
   }
 
@@ -106,12 +104,12 @@ final class Deframer {
     placed = NOT_DIRECT;
     lastWasLarge = mayGoDirect(input.bytes, start);
     int end = start + size - Fpdu.CRC_SIZE;
-    if (sum != null) {
+    if (crc.inUse()) {
       if (!direct) {
-        sum.reset();
+        crc.reset();
       }
-      sum.update(input.window(direct ? start + Fpdu.TAGGED_PAYLOAD : start, end));
-      if (Fpdu.trailer(sum) != input.bytes.getInt(end)) {
+      crc.add(input.window(direct ? start + Fpdu.TAGGED_PAYLOAD : start, end));
+      if (crc.trailer() != input.bytes.getInt(end)) {
         throw TerminateCode.CRC.raised();
       }
     }
@@ -141,18 +139,16 @@ final class Deframer {
       return;
     }
     MemorySegment.copy(wire.input().segment, payload, sink, 0, come);
-    if (sum != null) {
-      sum.reset();
-    }
-    add(wire.input().window(start, input.limit()));
+    crc.reset();
+    crc.add(wire.input().window(start, input.limit()));
     input.limit(payload);
     placed = come;
   }
 
   private boolean mayGoDirect(ByteBuffer input, int start) {
     return Fpdu.taggedLength(input, start) >= Fpdu.WORTH_NO_COPY
-        && (input.get(start + Fpdu.DDP_CONTROL) & Fpdu.TAGGED) != 0
-        && (sum == null || Fpdu.opcode(input, start) == Fpdu.READ_RESPONSE)
+        && Fpdu.isTagged(input, start)
+        && (!crc.inUse() || Fpdu.opcode(input, start) == Fpdu.READ_RESPONSE)
         && !tap.isRecording();
   }
 
@@ -161,12 +157,6 @@ final class Deframer {
       return placer.sinkOf(wire.input().bytes, start);
     } catch (Termination cause) {
       throw cause.quoting(wire.input().bytes.slice(start, Fpdu.TAGGED_PAYLOAD));
-    }
-  }
-
-  private void add(ByteBuffer bytes) {
-    if (sum != null) {
-      sum.update(bytes);
     }
   }
 }

@@ -1,7 +1,6 @@
 package io.github.smbdirect.iwarp;
 
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
 
 /**
  * The layout of an FPDU: MPA's frame (RFC 5044) around one DDP segment (RFC 5041) of an RDMAP
@@ -70,6 +69,19 @@ final class Fpdu {
     return ((LENGTH_SIZE + length + ALIGNMENT - 1) & -ALIGNMENT) + CRC_SIZE;
   }
 
+  /** Tells whether the FPDU at {@code start} says that it is tagged. */
+  static boolean isTagged(ByteBuffer bytes, int start) {
+    return (bytes.get(start + DDP_CONTROL) & TAGGED) != 0;
+  }
+
+  static boolean mustBeTagged(int opcode) {
+    return opcode == WRITE || opcode == READ_RESPONSE;
+  }
+
+  static int payloadOffset(boolean tagged) {
+    return tagged ? TAGGED_PAYLOAD : UNTAGGED_PAYLOAD;
+  }
+
   static int opcode(ByteBuffer bytes, int start) {
     return bytes.get(start + RDMAP_CONTROL) & OPCODE_MASK;
   }
@@ -77,10 +89,5 @@ final class Fpdu {
   /** Returns the payload's length, if the FPDU at {@code start} is tagged. */
   static int taggedLength(ByteBuffer bytes, int start) {
     return LENGTH_SIZE + bytes.getChar(start) - TAGGED_PAYLOAD;
-  }
-
-  /** Returns the last four bytes of an FPDU as a big-endian number, given the sum of the rest. */
-  static int trailer(CRC32C sum) {
-    return Integer.reverseBytes((int) sum.getValue());
   }
 }

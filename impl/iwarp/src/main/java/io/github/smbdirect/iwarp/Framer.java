@@ -4,7 +4,6 @@ import io.github.smbdirect.fabric.CompletionStatus;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ final class Framer {
   private final QueuePair queues;
   private final Output output;
   private final LinkCapture tap;
-  private final @Nullable CRC32C sum;
+  private final Crc crc;
   private final int largestFpdu;
 
   /** Sends and Writes whose last byte is in the buffer. */
@@ -42,7 +41,7 @@ final class Framer {
     this.queues = queues;
     this.output = output;
     this.tap = tap;
-    this.sum = crc ? new CRC32C() : null;
+    this.crc = new Crc(crc);
     this.largestFpdu = largestFpdu;
   }
 
@@ -114,7 +113,7 @@ final class Framer {
   }
 
   private static int headersOf(ByteBuffer fpdu) {
-    boolean tagged = (fpdu.get(Fpdu.DDP_CONTROL) & Fpdu.TAGGED) != 0;
+    boolean tagged = Fpdu.isTagged(fpdu, 0);
     boolean read = Fpdu.opcode(fpdu, 0) == Fpdu.READ_REQUEST;
     int size =
         tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD + (read ? Fpdu.READ_REQUEST_SIZE : 0);
@@ -143,9 +142,9 @@ final class Framer {
       readRequest(work);
       return true;
     }
-    boolean tagged = response || work.opcode == Fpdu.WRITE;
+    boolean tagged = Fpdu.mustBeTagged(work.opcode);
     int start = output.bytes().position();
-    int room = largestFpdu - Fpdu.CRC_SIZE - (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD);
+    int room = largestFpdu - Fpdu.CRC_SIZE - Fpdu.payloadOffset(tagged);
     int length = Math.min(room, work.length - work.moved);
     boolean last = work.moved + length == work.length;
     ByteBuffer header = begin(work.opcode, last, length);
@@ -182,7 +181,7 @@ final class Framer {
   private boolean staysPut(Work work) {
     return !tap.isRecording()
         && !work.memory().bytes.isMapped()
-        && (sum == null || work.opcode == Fpdu.WRITE);
+        && (!crc.inUse() || work.opcode == Fpdu.WRITE);
   }
 
   private void copyPayload(Work work, int length) {
@@ -216,8 +215,8 @@ final class Framer {
   }
 
   private ByteBuffer begin(int opcode, boolean last, int payload) {
-    boolean tagged = opcode == Fpdu.WRITE || opcode == Fpdu.READ_RESPONSE;
-    int header = (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD) - Fpdu.LENGTH_SIZE;
+    boolean tagged = Fpdu.mustBeTagged(opcode);
+    int header = Fpdu.payloadOffset(tagged) - Fpdu.LENGTH_SIZE;
     return output
         .bytes()
         .putShort((short) (header + payload))
@@ -237,26 +236,18 @@ final class Framer {
     ByteBuffer bytes = buffer.bytes;
     int size = Fpdu.size(bytes.getChar(start)) - attached.remaining();
     int summed = start;
-    if (sum != null) {
-      sum.reset();
-    }
+    crc.reset();
     if (attached.hasRemaining()) {
       summed = bytes.position();
-      add(buffer.window(start, summed));
-      add(attached.duplicate());
+      crc.add(buffer.window(start, summed));
+      crc.add(attached.duplicate());
       output.attach(attached);
     }
     while (bytes.position() < start + size - Fpdu.CRC_SIZE) {
       bytes.put((byte) 0);
     }
-    add(buffer.window(summed, bytes.position()));
-    bytes.putInt(sum == null ? 0 : Fpdu.trailer(sum));
+    crc.add(buffer.window(summed, bytes.position()));
+    bytes.putInt(crc.trailer());
     tap.sentFpdu(bytes, start, size);
-  }
-
-  private void add(ByteBuffer bytes) {
-    if (sum != null) {
-      sum.update(bytes);
-    }
   }
 }

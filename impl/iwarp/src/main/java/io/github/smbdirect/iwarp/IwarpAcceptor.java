@@ -1,5 +1,6 @@
 package io.github.smbdirect.iwarp;
 
+import static io.github.smbdirect.internal.support.Requirements.requireResolved;
 import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.fabric.Acceptor;
@@ -50,7 +51,7 @@ final class IwarpAcceptor implements Acceptor {
 
   IwarpAcceptor(InetSocketAddress local, Options options, Duration requestTimeout)
       throws IOException {
-    Sockets.requireResolved(local);
+    requireResolved(local);
     this.options = options;
     this.requestTimeout = requestTimeout;
     selector = Selector.open();

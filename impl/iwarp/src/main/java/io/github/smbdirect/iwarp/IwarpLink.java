@@ -1,5 +1,6 @@
 package io.github.smbdirect.iwarp;
 
+import static io.github.smbdirect.internal.support.Requirements.requireWithin;
 import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.fabric.Access;
@@ -24,8 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One end of an iWARP connection. The thread that posts or polls does the I/O, so a message crosses
- * no thread on its way. If an owner that does not use {@link #whenReady}, such as the probe, stays
- * away, a worker does the I/O, as an adapter would.
+ * no thread on its way.
+ *
+ * <p>An owner that uses {@link #whenReady} is sure to poll. Any other may stay away, and a peer's
+ * Reads and Writes must still be served, so a worker then does the I/O, as an adapter would.
  */
 final class IwarpLink implements Link {
   private static final long UNATTENDED_NANOS = Duration.ofMillis(5).toNanos();
@@ -101,8 +104,8 @@ final class IwarpLink implements Link {
       if (queues != null) {
         throw new IOException("the link has its queues already");
       }
-      requireWithin("the send queue's depth", sendDepth, 1, device().maxQueueDepth());
-      requireWithin("the receive queue's depth", receiveDepth, 1, device().maxQueueDepth());
+      requireWithin("send queue depth", sendDepth, 1, device().maxQueueDepth());
+      requireWithin("receive queue depth", receiveDepth, 1, device().maxQueueDepth());
       queues = new QueuePair(sendDepth, receiveDepth);
       connection = new MpaConnection(wire, options, registry, queues, pending, tap);
     }
@@ -145,7 +148,7 @@ final class IwarpLink implements Link {
   public Region register(MemorySegment memory, Set<Access> access) throws IOException {
     lockOpen();
     try {
-      return registry.add(memory, access);
+      return registry.add(memory, Set.copyOf(access));
     } finally {
       lock.unlock();
     }
@@ -330,7 +333,7 @@ final class IwarpLink implements Link {
       if (opcode == Fpdu.READ_REQUEST && pair.outboundReads == 0 && !pair.broken) {
         throw new IOException("the connection's ORD is 0, so it takes no RDMA Read");
       }
-      requireWithin("the length", length, 0, device().maxTransferSize());
+      requireWithin("length", length, 0, device().maxTransferSize());
       Work work = pair.sends.post(id, opcode, registry.own(region), offset, length);
       work.address = address;
       work.token = Integer.toUnsignedLong(token);
@@ -346,8 +349,8 @@ final class IwarpLink implements Link {
     if (answered || queues().broken) {
       throw new IOException("the link has been used already");
     }
-    requireWithin("the IRD", own.inboundReads(), 0, device().maxInboundReads());
-    requireWithin("the ORD", own.outboundReads(), 0, device().maxOutboundReads());
+    requireWithin("IRD", own.inboundReads(), 0, device().maxInboundReads());
+    requireWithin("ORD", own.outboundReads(), 0, device().maxOutboundReads());
     answered = true;
     return requireNonNull(connection);
   }
@@ -404,13 +407,6 @@ final class IwarpLink implements Link {
       }
     } finally {
       lock.unlock();
-    }
-  }
-
-  private static void requireWithin(String what, int value, int least, int most)
-      throws IOException {
-    if (value < least || value > most) {
-      throw new IOException("%s is %d, outside %d to %d".formatted(what, value, least, most));
     }
   }
 }

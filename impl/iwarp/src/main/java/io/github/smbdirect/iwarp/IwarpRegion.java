@@ -21,7 +21,7 @@ final class IwarpRegion implements Region {
       RegionTable registry, MemorySegment bytes, Set<Access> access, int token, long address) {
     this.registry = registry;
     this.bytes = bytes;
-    this.access = Set.copyOf(access);
+    this.access = access;
     this.token = token;
     this.address = address;
   }

@@ -64,17 +64,16 @@ final class Placer {
     }
     int ddp = input.get(start + Fpdu.DDP_CONTROL);
     int rdmap = input.get(start + Fpdu.RDMAP_CONTROL);
-    boolean tagged = (ddp & Fpdu.TAGGED) != 0;
-    int length = end - start - (tagged ? Fpdu.TAGGED_PAYLOAD : Fpdu.UNTAGGED_PAYLOAD);
+    boolean tagged = Fpdu.isTagged(input, start);
+    int length = end - start - Fpdu.payloadOffset(tagged);
     require(
         (ddp & Fpdu.DDP_VERSION_MASK) == Fpdu.DDP_VERSION,
         tagged ? TerminateCode.TAGGED_VERSION : TerminateCode.UNTAGGED_VERSION);
     require(length >= 0, TerminateCode.SHORT_SEGMENT);
     require((rdmap & Fpdu.RDMAP_VERSION_MASK) == Fpdu.RDMAP_VERSION, TerminateCode.RDMAP_VERSION);
-    int opcode = rdmap & Fpdu.OPCODE_MASK;
+
     require(
-        tagged == (opcode == Fpdu.WRITE || opcode == Fpdu.READ_RESPONSE),
-        TerminateCode.UNEXPECTED_OPCODE);
+        tagged == Fpdu.mustBeTagged(Fpdu.opcode(input, start)), TerminateCode.UNEXPECTED_OPCODE);
     return length;
   }
 

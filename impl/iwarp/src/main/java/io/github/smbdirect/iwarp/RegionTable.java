@@ -2,6 +2,7 @@ package io.github.smbdirect.iwarp;
 
 import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.support.NativeMemory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.security.SecureRandom;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** The registrations of one link. */
 final class RegionTable {
   private static final SecureRandom RANDOM = new SecureRandom();
-  private static final Thread ANOTHER_THREAD = Thread.ofVirtual().unstarted(() -> {});
 
   /** Like a page of a process, without giving a real address away. */
   private static final long ADDRESS_MASK = 0x3FFF_FFFF_F000L;
@@ -30,7 +30,7 @@ final class RegionTable {
   }
 
   IwarpRegion add(MemorySegment bytes, Set<Access> access) throws IOException {
-    if (!bytes.isNative() || bytes.byteSize() == 0 || !bytes.isAccessibleBy(ANOTHER_THREAD)) {
+    if (!bytes.isNative() || bytes.byteSize() == 0 || !NativeMemory.isShared(bytes)) {
       throw new IOException(
           "only native memory that is neither empty nor confined to a thread can be registered");
     }

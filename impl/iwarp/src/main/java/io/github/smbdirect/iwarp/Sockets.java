@@ -1,5 +1,7 @@
 package io.github.smbdirect.iwarp;
 
+import static io.github.smbdirect.internal.support.Requirements.requireResolved;
+
 import io.github.smbdirect.internal.support.Endpoints;
 import java.io.Closeable;
 import java.io.IOException;
@@ -28,12 +30,6 @@ final class Sockets {
     return remote.getAddress().isAnyLocalAddress()
         ? new InetSocketAddress(InetAddress.getLoopbackAddress(), remote.getPort())
         : remote;
-  }
-
-  static void requireResolved(InetSocketAddress address) throws UnknownHostException {
-    if (address.isUnresolved()) {
-      throw new UnknownHostException("unknown host " + address.getHostString());
-    }
   }
 
   /** A link knows its own address before it connects. */

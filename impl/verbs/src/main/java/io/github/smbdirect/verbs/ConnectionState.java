@@ -1,5 +1,7 @@
 package io.github.smbdirect.verbs;
 
+import static io.github.smbdirect.internal.support.Requirements.requireWithin;
+
 import com.ibm.disni.verbs.RdmaConnParam;
 import io.github.smbdirect.fabric.Device;
 import io.github.smbdirect.fabric.Handshake;
@@ -162,18 +164,11 @@ final class ConnectionState {
     }
   }
 
-  static void requireWithin(String what, int value, int least, int most) throws IOException {
-    if (value < least || value > most) {
-      throw new IOException(
-          "the %s is %d, but must be from %d to %d".formatted(what, value, least, most));
-    }
-  }
-
   private RdmaConnParam parameters(Arena arena, Handshake handshake) throws IOException {
     ByteBuffer data = handshake.privateData();
     requireWithin("inbound Read depth", handshake.inboundReads(), 0, device.maxInboundReads());
     requireWithin("outbound Read depth", handshake.outboundReads(), 0, device.maxOutboundReads());
-    requireWithin("length of the private data", data.remaining(), 0, MAX_PRIVATE_DATA);
+    requireWithin("private data length", data.remaining(), 0, MAX_PRIVATE_DATA);
     RdmaConnParam parameters =
         new ConnectionParameters(
             handshake.inboundReads(),

@@ -1,6 +1,6 @@
 package io.github.smbdirect.verbs;
 
-import static io.github.smbdirect.verbs.ConnectionState.requireWithin;
+import static io.github.smbdirect.internal.support.Requirements.requireWithin;
 
 import com.ibm.disni.verbs.IbvSendWR;
 import io.github.smbdirect.fabric.Access;
@@ -105,8 +105,8 @@ final class VerbsLink implements Link {
     if (queuePair != null) {
       throw new IllegalStateException("the link has its queues already");
     }
-    requireWithin("send queue's depth", sendDepth, 1, device.maxQueueDepth());
-    requireWithin("receive queue's depth", receiveDepth, 1, device.maxQueueDepth());
+    requireWithin("send queue depth", sendDepth, 1, device.maxQueueDepth());
+    requireWithin("receive queue depth", receiveDepth, 1, device.maxQueueDepth());
     var queues = new QueuePair(identifier.id(), domain.verbs(), watch, sendDepth, receiveDepth);
     queuePair = queues;
     loop.add(queues.descriptor(), stirred);

@@ -1,5 +1,6 @@
 package io.github.smbdirect.verbs.internal;
 
+import static io.github.smbdirect.internal.support.Requirements.requireResolved;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.Arena;
@@ -21,9 +22,7 @@ final class SocketAddresses {
 
   static MemorySegment encode(Arena arena, SocketAddress address) throws UnknownHostException {
     InetSocketAddress socket = (InetSocketAddress) address;
-    if (socket.isUnresolved()) {
-      throw new UnknownHostException("cannot resolve " + socket.getHostString());
-    }
+    requireResolved(socket);
     MemorySegment bytes = MemorySegment.ofArray(socket.getAddress().getAddress());
     MemorySegment encoded = Struct.SOCKADDR_IN6.allocate(arena);
     if (socket.getAddress() instanceof Inet6Address inet6) {
