@@ -84,10 +84,7 @@ class CountersTest extends SimFixture {
   }
 
   private Counters await(Connection connection, Predicate<Counters> reached) throws Exception {
-    long deadline = System.nanoTime() + patience().toNanos();
-    while (!reached.test(connection.counters()) && System.nanoTime() < deadline) {
-      Thread.sleep(1);
-    }
+    eventually("the counters", () -> reached.test(connection.counters()));
     Counters counters = connection.counters();
     assertThat(counters).matches(reached);
     return counters;

@@ -68,11 +68,7 @@ public class OwnershipTest extends ConnectionFixture {
     MemorySegment sink = nativeNoise(2, 8 * MIB);
     initiator.startRead(sink, listener.register(source, Access.REMOTE_READ).descriptors(), 0);
 
-    long end = System.nanoTime() + patience().toNanos();
-    while (sink.mismatch(source) >= 0 && System.nanoTime() < end) {
-      Thread.sleep(1);
-    }
-    assertThat(sink.mismatch(source)).isEqualTo(-1);
+    eventually("the data", () -> sink.mismatch(source) == -1);
   }
 
   @Test
@@ -171,11 +167,7 @@ public class OwnershipTest extends ConnectionFixture {
       connect(smb, smb);
     }
 
-    long end = System.nanoTime() + patience().toNanos();
-    while (libraryThreads() > 12 && System.nanoTime() < end) {
-      Thread.sleep(10);
-    }
-    assertThat(libraryThreads()).isLessThanOrEqualTo(12);
+    eventually("at most 12 threads", () -> libraryThreads() <= 12);
     initiator.send(noise(1, 10));
     assertThat(next(listener)).isEqualTo(noise(1, 10));
   }

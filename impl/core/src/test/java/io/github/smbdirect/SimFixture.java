@@ -25,14 +25,8 @@ abstract class SimFixture extends ConnectionFixture {
   }
 
   /** Waits until {@code thread} is parked inside a call. */
-  protected void awaitBlocked(Thread thread) throws InterruptedException {
-    long deadline = System.nanoTime() + patience().toNanos();
-    while (thread.getState() != Thread.State.TIMED_WAITING) {
-      if (System.nanoTime() > deadline) {
-        throw new AssertionError(thread + " did not block");
-      }
-      Thread.sleep(1);
-    }
+  protected void awaitBlocked(Thread thread) throws Exception {
+    eventually(thread + " block", () -> thread.getState() == Thread.State.TIMED_WAITING);
   }
 
   /** Runs {@code call} on this thread, and interrupts it once it blocks. */

@@ -65,5 +65,10 @@ class SlowReaderTest extends SimFixture {
         .isThrownBy(() -> initiator.flush(patience()))
         .withMessageContaining("the peer fell silent");
     assertThatIOException().isThrownBy(initiator::close);
+
+    // Or else the reader would wait out its reply time-out for an answer to its disconnect.
+    Thread.currentThread().interrupt();
+    listener.close();
+    assertThat(Thread.interrupted()).isTrue();
   }
 }

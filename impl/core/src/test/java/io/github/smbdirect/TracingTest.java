@@ -23,10 +23,7 @@ class TracingTest extends SimFixture {
     connect(smb(settings()), smb(settings()).tracing(TraceSink.file(file)));
     initiator.send(noise(1, 10));
     next(listener);
-    long deadline = System.nanoTime() + patience().toNanos();
-    while (!Files.readString(file).contains("Deliver") && System.nanoTime() < deadline) {
-      Thread.sleep(1);
-    }
+    eventually("the delivery", () -> Files.readString(file).contains("Deliver"));
     assertThat(Files.readString(file)).contains("Deliver").doesNotContain("\"end\"");
 
     listener.close();

@@ -6,7 +6,6 @@ import static io.github.smbdirect.fabric.Access.REMOTE_READ;
 import static io.github.smbdirect.fabric.Access.REMOTE_WRITE;
 import static io.github.smbdirect.fabric.CompletionStatus.SUCCESS;
 import static io.github.smbdirect.fabric.Link.NO_TOKEN;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,8 +17,6 @@ import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -77,7 +74,7 @@ public abstract class FabricContract extends LinkFixture {
     var waiting = inThread(() -> acceptor.nextRequest(patience().multipliedBy(2)));
     acceptor.close();
 
-    assertThatThrownBy(() -> result(waiting)).hasCauseInstanceOf(SocketException.class);
+    assertThatThrownBy(() -> join(waiting)).hasCauseInstanceOf(SocketException.class);
   }
 
   @Test
@@ -85,7 +82,7 @@ public abstract class FabricContract extends LinkFixture {
     connect();
     acceptor.close();
 
-    assertCarries(initiator, listener);
+    assertCarries(initiator, listener, 1364);
   }
 
   @Test
@@ -102,7 +99,7 @@ public abstract class FabricContract extends LinkFixture {
     initiator.success(2);
     assertThat(listener.completion(1)).isEqualTo(new Completion(1, SUCCESS, 20, NO_TOKEN));
     assertThat(in.bytes()).startsWith(out.bytes());
-    assertCarries(listener, initiator);
+    assertCarries(listener, initiator, 1364);
   }
 
   @Test
@@ -169,7 +166,7 @@ public abstract class FabricContract extends LinkFixture {
     Region target = sink.region();
     initiator.link.postWrite(1, source.region(), 0, 70_000, target.address() + 1, target.token());
 
-    assertCarries(initiator, listener);
+    assertCarries(initiator, listener, 1364);
     initiator.success(1);
     assertThat(sink.bytes()).endsWith(source.bytes());
   }
@@ -289,18 +286,14 @@ public abstract class FabricContract extends LinkFixture {
   @Test
   protected void wakeEndsTheCurrentOrTheNextAwait() throws Exception {
     connect();
-    Callable<Boolean> sleep =
-        () -> {
-          initiator.link.await(Long.MAX_VALUE);
-          return true;
-        };
+    Task sleep = () -> initiator.link.await(Long.MAX_VALUE);
     initiator.link.wake();
-    assertThat(result(inThread(sleep))).isTrue();
+    join(inThread(sleep));
 
     var sleeping = inThread(sleep);
     Thread.sleep(20);
     initiator.link.wake();
-    assertThat(result(sleeping)).isTrue();
+    join(sleeping);
   }
 
   @Test
@@ -313,12 +306,12 @@ public abstract class FabricContract extends LinkFixture {
             listener.link.await(Long.MAX_VALUE);
             listener.link.poll(listener);
           }
-          return listener.completions.getFirst();
         });
     initiator.link.postSend(2, initiator.buffer(20).region(), 0, 20, NO_TOKEN);
 
     initiator.success(2);
-    assertThat(result(arrival).status()).isEqualTo(SUCCESS);
+    join(arrival);
+    assertThat(listener.completions.getFirst().status()).isEqualTo(SUCCESS);
   }
 
   @Test
@@ -354,16 +347,6 @@ public abstract class FabricContract extends LinkFixture {
     assertThat(seen.outboundReads()).as("ORD").isEqualTo(outbound);
   }
 
-  private static void assertCarries(ObservedLink from, ObservedLink to) throws IOException {
-    Buffer in = to.buffer(1364, LOCAL_WRITE);
-    Buffer out = from.buffer(1364);
-    to.link.postReceive(100, in.region(), 0, 1364);
-    from.link.postSend(101, out.region(), 0, 1364, NO_TOKEN);
-    from.success(101);
-    assertThat(to.success(100).length()).isEqualTo(1364);
-    assertThat(in.bytes()).isEqualTo(out.bytes());
-  }
-
   private void assertReadRefused(long address, int token) throws IOException {
     Buffer sink = initiator.sink(100);
     byte[] before = sink.bytes();
@@ -374,28 +357,11 @@ public abstract class FabricContract extends LinkFixture {
     assertThat(sink.bytes()).isEqualTo(before);
   }
 
-  private static void postReceives(ObservedLink end) throws IOException {
-    Region region = end.buffer(DEPTH * 100, LOCAL_WRITE).region();
-    for (int i = 0; i < DEPTH; i++) {
-      end.link.postReceive(i, region, i * 100L, 100);
-    }
-  }
-
   private static void assertDrains(ObservedLink end) throws IOException {
     end.link.drain();
     end.completion(DEPTH - 1);
     end.link.poll(end);
     assertThat(end.completions).extracting(Completion::id).hasSize(DEPTH).doesNotHaveDuplicates();
     assertThat(end.completions).extracting(Completion::status).doesNotContain(SUCCESS);
-  }
-
-  private static <T> FutureTask<T> inThread(Callable<T> work) {
-    var task = new FutureTask<>(work);
-    Thread.ofPlatform().daemon().start(task);
-    return task;
-  }
-
-  private <T> T result(FutureTask<T> task) throws Exception {
-    return task.get(patience().toNanos(), NANOSECONDS);
   }
 }

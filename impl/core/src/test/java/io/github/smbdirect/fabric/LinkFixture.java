@@ -2,18 +2,15 @@ package io.github.smbdirect.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.smbdirect.fabric.ObservedLink.Buffer;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Sets up pairs of links on the fabric under test, and closes them afterwards. */
-public abstract class LinkFixture {
+public abstract class LinkFixture extends FabricFixture {
   protected static final int DEPTH = 16;
 
   protected Fabric fabric;
@@ -21,17 +18,7 @@ public abstract class LinkFixture {
   protected ObservedLink initiator;
   protected ObservedLink listener;
 
-  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-
-  /** Returns the fabric for one test. */
-  protected abstract Fabric fabric() throws Exception;
-
-  /** Returns an address of this machine that the fabric can listen at and connect to. */
-  protected InetAddress address() throws Exception {
-    return InetAddress.getLoopbackAddress();
-  }
-
-  /** Returns how long to wait for something that must happen. */
+  @Override
   protected Duration patience() {
     return Duration.ofSeconds(10);
   }
@@ -41,17 +28,9 @@ public abstract class LinkFixture {
     listenOn(fabric());
   }
 
-  @AfterEach
-  protected void closeAll() throws Exception {
-    while (!opened.isEmpty()) {
-      opened.pop().close();
-    }
-  }
-
   protected void listenOn(Fabric chosen) throws Exception {
     fabric = chosen;
-    acceptor = fabric.listen(new InetSocketAddress(address(), 0));
-    opened.push(acceptor);
+    acceptor = closeLater(fabric.listen(anyPort()));
   }
 
   protected static Handshake handshake(int inboundReads, int outboundReads, byte... privateData) {
@@ -102,9 +81,29 @@ public abstract class LinkFixture {
     }
   }
 
+  /** Sends so many bytes, as the work requests 100 and 101, and compares what arrives. */
+  protected static void assertCarries(ObservedLink from, ObservedLink to, int size)
+      throws IOException {
+    Buffer in = to.buffer(size, Access.LOCAL_WRITE);
+    Buffer out = from.buffer(size);
+    to.link.postReceive(100, in.region(), 0, size);
+    from.link.postSend(101, out.region(), 0, size, Link.NO_TOKEN);
+
+    from.success(101);
+    assertThat(to.success(100).length()).isEqualTo(size);
+    assertThat(in.bytes()).isEqualTo(out.bytes());
+  }
+
+  /** Fills the receive queue. */
+  protected static void postReceives(ObservedLink end) throws IOException {
+    Region region = end.buffer(DEPTH * 100, Access.LOCAL_WRITE).region();
+    for (int i = 0; i < DEPTH; i++) {
+      end.link.postReceive(i, region, i * 100L, 100);
+    }
+  }
+
   private ObservedLink observed(Link link) throws IOException {
-    var observed = new ObservedLink(link, patience());
-    opened.push(observed);
+    var observed = closeLater(new ObservedLink(link, patience()));
     link.createQueues(DEPTH, DEPTH);
     return observed;
   }

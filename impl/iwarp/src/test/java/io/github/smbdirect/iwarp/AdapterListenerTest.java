@@ -16,7 +16,6 @@ import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -50,13 +49,8 @@ class AdapterListenerTest extends LinkFixture {
 
   @BeforeEach
   void openThePort() throws Exception {
-    server = new ServerSocket(0, 2, address());
+    server = closeLater(new ServerSocket(0, 2, address()));
     server.setSoTimeout(20_000);
-  }
-
-  @AfterEach
-  void closeThePort() throws IOException {
-    server.close();
   }
 
   @ParameterizedTest

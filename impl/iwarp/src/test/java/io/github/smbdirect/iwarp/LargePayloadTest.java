@@ -18,7 +18,6 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,11 +36,6 @@ class LargePayloadTest extends LinkFixture {
   @Override
   protected Fabric fabric() {
     return IwarpFabric.create().withCrc(false);
-  }
-
-  @AfterEach
-  void closeThePeer() throws IOException {
-    peer.close();
   }
 
   @ParameterizedTest
@@ -141,7 +135,7 @@ class LargePayloadTest extends LinkFixture {
   }
 
   private void accept(boolean crc) throws Exception {
-    peer = new TcpPeer(acceptor.localAddress());
+    peer = closeLater(new TcpPeer(acceptor.localAddress()));
     peer.write(TcpPeer.mpa("Req", crc ? 0x50 : 0x10, 2, "0002 0002"));
     takeRequest();
     sink = listener.buffer(4 * SIZE, LOCAL_WRITE, REMOTE_WRITE);

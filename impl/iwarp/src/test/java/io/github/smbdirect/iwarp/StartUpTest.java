@@ -114,46 +114,34 @@ class StartUpTest extends LinkFixture {
   @Test
   void silentCallersHoldNobodyUpAndAreLimited() throws Exception {
     List<TcpPeer> silent = new ArrayList<>();
-    try {
-      for (int i = 0; i < IwarpAcceptor.MAX_CALLERS; i++) {
-        silent.add(new TcpPeer(acceptor.localAddress()));
-      }
-      open();
-      initiator.link.connect(handshake(1, 1));
-
-      assertThatThrownBy(this::takeRequest).hasMessageContaining("oldest");
-      takeRequest();
-      assertThat(silent.getFirst().ended()).isTrue();
-    } finally {
-      for (TcpPeer peer : silent) {
-        peer.close();
-      }
+    for (int i = 0; i < IwarpAcceptor.MAX_CALLERS; i++) {
+      silent.add(closeLater(new TcpPeer(acceptor.localAddress())));
     }
+    open();
+    initiator.link.connect(handshake(1, 1));
+
+    assertThatThrownBy(this::takeRequest).hasMessageContaining("oldest");
+    takeRequest();
+    assertThat(silent.getFirst().ended()).isTrue();
   }
 
   @Test
   void callersWhoseRequestsCameLateAreServedInTurnBeforeNewcomers() throws Exception {
     List<TcpPeer> peers = new ArrayList<>();
-    try {
-      for (int i = 0; i < 16; i++) {
-        peers.add(new TcpPeer(acceptor.localAddress()));
-        assertThat(acceptor.nextRequest(Duration.ZERO)).isNull();
-      }
-      for (int i = 0; i < 4; i++) {
-        peers.add(new TcpPeer(acceptor.localAddress()));
-      }
-      for (TcpPeer peer : peers) {
-        peer.write(TcpPeer.mpa("Req", 0x50, 2, "0002 0002"));
-      }
+    for (int i = 0; i < 16; i++) {
+      peers.add(closeLater(new TcpPeer(acceptor.localAddress())));
+      assertThat(acceptor.nextRequest(Duration.ZERO)).isNull();
+    }
+    for (int i = 0; i < 4; i++) {
+      peers.add(closeLater(new TcpPeer(acceptor.localAddress())));
+    }
+    for (TcpPeer peer : peers) {
+      peer.write(TcpPeer.mpa("Req", 0x50, 2, "0002 0002"));
+    }
 
-      for (TcpPeer peer : peers) {
-        try (Link link = acceptor.nextRequest(patience())) {
-          assertThat(link.remoteAddress().getPort()).isEqualTo(peer.socket.getLocalPort());
-        }
-      }
-    } finally {
-      for (TcpPeer peer : peers) {
-        peer.close();
+    for (TcpPeer peer : peers) {
+      try (Link link = acceptor.nextRequest(patience())) {
+        assertThat(link.remoteAddress().getPort()).isEqualTo(peer.socket.getLocalPort());
       }
     }
   }
@@ -161,10 +149,7 @@ class StartUpTest extends LinkFixture {
   @Test
   void aSilentCallerIsDismissedInTime() throws Exception {
     try (var impatient =
-            new IwarpAcceptor(
-                new InetSocketAddress(address(), 0),
-                new Options(2, true, null),
-                Duration.ofMillis(30));
+            new IwarpAcceptor(anyPort(), new Options(2, true, null), Duration.ofMillis(30));
         var peer = new TcpPeer(impatient.localAddress())) {
       assertThatThrownBy(() -> impatient.nextRequest(patience()))
           .hasMessageContaining("no MPA Request in 30 ms");

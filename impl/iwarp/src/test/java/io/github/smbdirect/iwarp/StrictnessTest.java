@@ -35,7 +35,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +58,7 @@ class StrictnessTest extends LinkFixture {
 
   @BeforeEach
   void acceptThePeer() throws Exception {
-    peer = new TcpPeer(acceptor.localAddress());
+    peer = closeLater(new TcpPeer(acceptor.localAddress()));
     peer.write(TcpPeer.mpa("Req", 0x50, 2, "0002 0002"));
     takeRequest();
     receive = listener.buffer(100, LOCAL_WRITE);
@@ -69,11 +68,6 @@ class StrictnessTest extends LinkFixture {
     listener.link.accept(handshake(2, 2));
     peer.readMpa();
     before = memory();
-  }
-
-  @AfterEach
-  void closeThePeer() throws IOException {
-    peer.close();
   }
 
   static Stream<Arguments> violations() {

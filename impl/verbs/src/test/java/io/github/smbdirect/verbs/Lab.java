@@ -25,7 +25,7 @@ final class Lab {
 
   /** Returns SMB Direct's port on the guest's device. */
   static int port() {
-    return variable("LAB_PROVIDER").equals("siw") ? 5445 : 445;
+    return provider().equals("siw") ? 5445 : 445;
   }
 
   static Path launcher() {

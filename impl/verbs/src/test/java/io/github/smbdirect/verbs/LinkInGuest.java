@@ -59,7 +59,7 @@ class LinkInGuest extends GuestFixture {
 
     assertThat(listener.link.remoteAddress().getAddress()).isEqualTo(Lab.address6());
     assertThat(listener.link.remoteAddress()).isEqualTo(initiator.link.localAddress());
-    carry(initiator, listener, 3000);
+    assertCarries(initiator, listener, 3000);
   }
 
   @ParameterizedTest
@@ -79,7 +79,7 @@ class LinkInGuest extends GuestFixture {
 
         assertThat(listener.link.localAddress()).isEqualTo(target);
         assertThat(listener.link.remoteAddress()).isEqualTo(end.link.localAddress());
-        carry(initiator, listener, 100);
+        assertCarries(initiator, listener, 100);
       }
     }
   }
@@ -101,7 +101,7 @@ class LinkInGuest extends GuestFixture {
     }
 
     for (ObservedLink end : listeners) {
-      carry(initiators.get(end.peer.privateData().get()), end, 64);
+      assertCarries(initiators.get(end.peer.privateData().get()), end, 64);
     }
   }
 

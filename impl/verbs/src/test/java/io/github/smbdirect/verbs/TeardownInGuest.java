@@ -1,6 +1,5 @@
 package io.github.smbdirect.verbs;
 
-import static io.github.smbdirect.fabric.Access.LOCAL_WRITE;
 import static io.github.smbdirect.fabric.Access.REMOTE_INVALIDATE;
 import static io.github.smbdirect.fabric.Access.REMOTE_READ;
 import static io.github.smbdirect.fabric.Link.NO_TOKEN;
@@ -8,9 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.github.smbdirect.fabric.Link;
-import io.github.smbdirect.fabric.ObservedLink;
 import io.github.smbdirect.fabric.Region;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -37,7 +34,7 @@ class TeardownInGuest extends GuestFixture {
   @EnumSource
   void closingLeavesNothing(State state) throws Exception {
     // The listening address keeps the device's own descriptors open throughout.
-    try (var _ = fabric.listen(new InetSocketAddress(address(), 0))) {
+    try (var _ = fabric.listen(anyPort())) {
       closeAll();
       List<String> before = holdings();
       listenOn(fabric);
@@ -110,13 +107,6 @@ class TeardownInGuest extends GuestFixture {
     Region source = listener.buffer(1 << 20, REMOTE_READ).region();
     Region sink = initiator.sink(1 << 20).region();
     initiator.link.postRead(1, sink, 0, 1 << 20, source.address(), source.token());
-  }
-
-  private static void postReceives(ObservedLink end) throws IOException {
-    Region region = end.buffer(100, LOCAL_WRITE).region();
-    for (int i = 0; i < DEPTH; i++) {
-      end.link.postReceive(i, region, 0, 100);
-    }
   }
 
   /** Lists this process's RDMA descriptors and mappings, and the device's objects. */

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.stream.Stream;
 
 /** Two engines with nothing between them. */
-public final class JoinedEngines {
+final class JoinedEngines {
   private static final int SLOTS = 8;
   private static final int MIB = 1 << 20;
   private static final Policy POLICY =
@@ -23,7 +23,7 @@ public final class JoinedEngines {
   private final ByteBuffer received = ByteBuffer.allocate(3000);
 
   /** Carries one message of three fragments, and returns how many have been carried. */
-  public long carry() {
+  long carry() {
     initiator.engine.sender().queue(message.clear(), NO_TOKEN);
     while (!listener.engine.receiver().hasMessage()) {
       assertMoves(initiator.sendTo(listener) + listener.sendTo(initiator));
