@@ -46,7 +46,7 @@ final class Smb2Target implements Target {
 
   @Override
   public boolean run(byte[] input) {
-    var translator = new Translator(CLIENT, _ -> {});
+    var translator = new Translator(CLIENT, false, _ -> {});
     List<byte[]> requests = new ArrayList<>();
     int transfers = 0;
     boolean fromServer = true;

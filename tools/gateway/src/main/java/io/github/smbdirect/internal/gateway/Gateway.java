@@ -74,7 +74,7 @@ public final class Gateway implements AutoCloseable {
     this.server = server;
     this.options = options;
     this.log = log;
-    acceptThread = Threads.start(Endpoints.show(listener.localAddress()), this::takeClients);
+    acceptThread = Threads.named(Endpoints.show(listener.localAddress())).start(this::takeClients);
   }
 
   /** Returns {@code settings} with less memory for each connection, as suits many of them. */
@@ -160,11 +160,7 @@ public final class Gateway implements AutoCloseable {
       turnAway(connection, say, refusal.get());
       return;
     }
-    Thread thread =
-        Thread.ofPlatform()
-            .daemon()
-            .name("smbdirect gateway client " + name)
-            .unstarted(() -> serve(relay, say));
+    Thread thread = Threads.named("client " + name).unstarted(() -> serve(relay, say));
     relays.put(thread, relay);
     try {
       thread.start();

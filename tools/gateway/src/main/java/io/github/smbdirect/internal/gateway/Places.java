@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.gateway;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ final class Places {
       return Optional.of(
           "the limit of " + options.maxPerHost() + " clients on one host is reached");
     }
-    if (arrivals.size() - overdue(List.copyOf(arrivals.keySet())).size() >= options.maxClients()) {
+    if (arrivals.size() - overdue(arrivals.keySet()).size() >= options.maxClients()) {
       return Optional.of("the limit of " + options.maxClients() + " clients is reached");
     }
     return Optional.empty();
@@ -61,7 +62,7 @@ final class Places {
     Optional<String> refusal = refusal(host, 0);
     if (refusal.isEmpty()) {
       makeRoom(clientsOf(host), options.maxPerHost());
-      makeRoom(List.copyOf(arrivals.keySet()), options.maxClients());
+      makeRoom(arrivals.keySet(), options.maxClients());
       arrivals.put(client, new Event(host, nanoTime.getAsLong()));
     }
     return refusal;
@@ -85,12 +86,11 @@ final class Places {
     return events.stream().filter(event -> event.host().equals(host)).count();
   }
 
-  private void makeRoom(List<Client> clients, int limit) {
-    if (clients.size() >= limit) {
-      for (Client oldest : overdue(clients).stream().limit(1).toList()) {
-        arrivals.remove(oldest);
-        oldest.end("it has not logged on, and another client needs its place");
-      }
+  private void makeRoom(Collection<Client> clients, int limit) {
+    List<Client> late = overdue(clients);
+    if (clients.size() >= limit && !late.isEmpty()) {
+      arrivals.remove(late.getFirst());
+      late.getFirst().end("it has not logged on, and another client needs its place");
     }
   }
 
@@ -101,7 +101,7 @@ final class Places {
         .toList();
   }
 
-  private List<Client> overdue(List<Client> clients) {
+  private List<Client> overdue(Collection<Client> clients) {
     return arrivals.entrySet().stream()
         .filter(arrival -> isOlder(arrival.getValue(), LOG_ON_GRACE))
         .map(Map.Entry::getKey)

@@ -119,9 +119,8 @@ final class Relay implements Places.Client {
   }
 
   private Thread start(String name, Direction direction) {
-    return Threads.start(
-        name + " of " + Endpoints.show(client.remoteAddress()),
-        () -> {
+    return Threads.named(name + " of " + Endpoints.show(client.remoteAddress()))
+        .start(() -> {
           var staging = new Staging();
           try {
             direction.carry(staging);

@@ -7,7 +7,7 @@ package io.github.smbdirect.internal.gateway;
 final class Threads {
   private Threads() {}
 
-  static Thread start(String name, Runnable task) {
-    return Thread.ofPlatform().daemon().name("smbdirect gateway " + name).start(task);
+  static Thread.Builder named(String name) {
+    return Thread.ofPlatform().daemon().name("smbdirect gateway " + name);
   }
 }

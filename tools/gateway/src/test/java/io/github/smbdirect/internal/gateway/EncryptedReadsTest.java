@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EncryptedReadsTest {
   private static final String OFFLOADED_READ = ">128 <4176";
 
-  private Translator translator = new Translator(TranslatorTest.client(16), _ -> {});
+  private Translator translator = new Translator(TranslatorTest.client(16), false, _ -> {});
 
   @ParameterizedTest
   @CsvSource({

@@ -15,26 +15,15 @@ class PlacesTest {
   private long now;
   private final Places places = new Places(new Gateway.Options(3, 2), () -> now);
 
-  private record Client(String name, boolean loggedOn, List<String> ended)
-      implements Places.Client {
+  private record Client(boolean loggedOn, Runnable ending) implements Places.Client {
     @Override
     public void end(String why) {
-      ended.add(name);
-    }
-
-    @Override
-    public int hashCode() {
-      return name.hashCode();
-    }
-
-    @Override
-    public boolean equals(Object other) {
-      return this == other;
+      ending.run();
     }
   }
 
   private boolean comes(String name, InetAddress host, boolean loggedOn) {
-    return places.take(new Client(name, loggedOn, ended), host).isEmpty();
+    return places.take(new Client(loggedOn, () -> ended.add(name)), host).isEmpty();
   }
 
   @Test

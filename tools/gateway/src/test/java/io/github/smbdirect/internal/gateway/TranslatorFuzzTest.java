@@ -31,7 +31,7 @@ class TranslatorFuzzTest {
   @Test
   void damageIsRefusedOrCarriedSafely() {
     for (int round = 0; round < ROUNDS; round++) {
-      var translator = new Translator(TranslatorTest.client(16), _ -> refusals++);
+      var translator = new Translator(TranslatorTest.client(16), false, _ -> refusals++);
       int parts = 1 + random.nextInt(4);
       int[] commands = random.ints(parts, Smb2.READ, Smb2.WRITE + 2).toArray();
       try {

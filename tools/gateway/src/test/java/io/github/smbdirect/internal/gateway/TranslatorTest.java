@@ -48,7 +48,7 @@ class TranslatorTest {
   private static final List<BufferDescriptor> B = List.of(new BufferDescriptor(0, 0xB, -1));
 
   private final List<String> refusals = new ArrayList<>();
-  private Translator translator = new Translator(client(16), refusals::add);
+  private Translator translator = new Translator(client(16), false, refusals::add);
 
   static Parameters client(int readDepth) {
     return new Parameters(
@@ -220,7 +220,7 @@ class TranslatorTest {
 
   @Test
   void aClientThatAllowsNoRdmaReadsCannotOffloadWrites() throws Exception {
-    translator = new Translator(client(0), refusals::add);
+    translator = new Translator(client(0), false, refusals::add);
     negotiate();
     assertRefused(write(1, 0, 10, 1, A), "no RDMA Reads");
   }

@@ -13,10 +13,6 @@ public final class Translator {
   private final Requests requests;
   private final Responses responses;
 
-  public Translator(Parameters client, Consumer<String> refusals) {
-    this(client, false, refusals);
-  }
-
   /**
    * Starts before NEGOTIATE.
    *
