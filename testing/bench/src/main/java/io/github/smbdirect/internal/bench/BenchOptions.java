@@ -1,5 +1,7 @@
 package io.github.smbdirect.internal.bench;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +30,27 @@ record BenchOptions(Path checkout, Path scratch, int shrink, Consumer<Row> table
         .toList();
   }
 
+  /** Returns one of the files that the validator's tests use. */
+  Path sample(String name) {
+    return checkout.resolve("trace-validation/src/test/resources").resolve(name);
+  }
+
+  /** Returns the command for another JVM with this one's class path. */
   static List<String> java(String... arguments) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classes = System.getProperty("java.class.path");
     return Stream.concat(
-            Stream.of(java, "--enable-native-access=ALL-UNNAMED"), Stream.of(arguments))
+            Stream.of(java, "--enable-native-access=ALL-UNNAMED", "-cp", classes),
+            Stream.of(arguments))
         .toList();
+  }
+
+  /** Returns stock TLC's command, to run in a directory that holds the specification. */
+  static ProcessBuilder stockTlc(Path directory, String... arguments) throws IOException {
+    String temporary = "-Djava.io.tmpdir=" + Files.createTempDirectory(directory, "tlc");
+    List<String> command = new ArrayList<>(java("-XX:+UseParallelGC", temporary, "tlc2.TLC"));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).directory(directory.toFile());
   }
 
   Race race(Trial ours, Trial theirs) throws Exception {

@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.bench;
 
-import static io.github.smbdirect.internal.bench.ValidateVersusTshark.MESSAGES;
+import static io.github.smbdirect.internal.bench.TimedRun.MESSAGES;
+import static io.github.smbdirect.internal.bench.TimedRun.VERDICTS;
 
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.text.Text;
@@ -18,9 +19,6 @@ record CommandTimes(BenchOptions options) {
   private static final String TENTH = "a tenth of it";
   private static final String STATES = "\\(([\\d,]+) states";
 
-  /** Linux breaks some rules in the samples, and any verdict will do. */
-  private static final int[] VERDICTS = {0, 1, 3};
-
   /** A command's seconds in each round. One series may serve several rows. */
   private record Series(BenchOptions.Trial trial, List<Double> seconds) {
     Series(BenchOptions.Trial trial) {
@@ -34,7 +32,7 @@ record CommandTimes(BenchOptions options) {
   }
 
   void evidence() throws Exception {
-    var made = new RepeatedEvidence(options.checkout());
+    var made = new RepeatedEvidence(options);
     validate("%s connections open at once", 10_000, 1, made::connections);
     validate("a log of %s lines", 1000, RepeatedEvidence.LOG_LINES, made::log);
     validate("a recording of %s mounts", 100, 1, made::recording);
@@ -138,24 +136,12 @@ record CommandTimes(BenchOptions options) {
   private Series stockTlc(String model, int states) throws IOException {
     Path directory = Files.createDirectories(scratch("spec"));
     SpecFiles.bundled().writeTo(directory);
-    List<String> command =
-        BenchOptions.java(
-            "-XX:+UseParallelGC",
-            "-Djava.io.tmpdir=" + directory,
-            "-cp",
-            System.getProperty("java.class.path"),
-            "tlc2.TLC",
-            "-deadlock",
-            "-config",
-            Model.named(SpecFiles.bundled(), model).file(),
-            "Catalogue");
-    var tlc = new ProcessBuilder(command).directory(directory.toFile());
+    String config = Model.named(SpecFiles.bundled(), model).file();
+    ProcessBuilder tlc =
+        BenchOptions.stockTlc(directory, "-deadlock", "-config", config, "Catalogue");
     // That exit code tells of a broken invariant.
-    return new Series(() ->
-        counted(
-            TimedRun.run(options, tlc, _ -> {}, 12),
-            "(?m)^\\d+ states generated, (\\d+) distinct",
-            states));
+    return new Series(
+        () -> counted(TimedRun.run(options, tlc, _ -> {}, 12), TimedRun.TLC_STATES, states));
   }
 
   private void once(String work, Object... arguments) throws Exception {

@@ -24,9 +24,9 @@ final class IdleConnections {
 
   static void run(BenchOptions options) throws IOException, InterruptedException {
     int count = 5000 / options.shrink();
-    String classes = System.getProperty("java.class.path");
+
     Process server =
-        new ProcessBuilder(BenchOptions.java("-cp", classes, IdleConnections.class.getName()))
+        new ProcessBuilder(BenchOptions.java(IdleConnections.class.getName()))
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     List<Connection> connections = new ArrayList<>();

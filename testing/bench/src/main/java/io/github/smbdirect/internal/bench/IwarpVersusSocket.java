@@ -95,8 +95,7 @@ record IwarpVersusSocket(BenchOptions options) {
                 options.scratch().resolve("listener.jsonl")),
             0);
     TimedRun.require(
-        judged.sum(ValidateVersusTshark.MESSAGES) >= STREAMED / options.shrink(),
-        "the traces lack messages");
+        judged.sum(TimedRun.MESSAGES) >= STREAMED / options.shrink(), "the traces lack messages");
     options.report(
         Row.atLeast(
             0.7,

@@ -16,7 +16,7 @@ import java.util.Random;
 import java.util.zip.GZIPInputStream;
 
 /** Large evidence that is made of copies of the tests' files. */
-record RepeatedEvidence(Path checkout) {
+record RepeatedEvidence(BenchOptions options) {
   static final int LOG_LINES = 1000;
 
   /** These reach past the log-on. */
@@ -31,7 +31,7 @@ record RepeatedEvidence(Path checkout) {
 
   void connections(int copies, Path file) throws IOException {
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-      new RepeatedCapture(sample("captures/7.3-rxe-guest-small.pcap.gz"))
+      new RepeatedCapture(options.sample("captures/7.3-rxe-guest-small.pcap.gz"))
           .writeTogether(copies, FRAMES, out);
     }
   }
@@ -42,7 +42,7 @@ record RepeatedEvidence(Path checkout) {
         lines("logs/7.3-rxe-guest-small.dmesg.txt.gz").stream()
             .map(line -> line.replaceFirst("^\\[.*?] ", ""))
             .toList();
-    String[] splats = Files.readString(sample("logs/splats.txt")).split("\n== .*\n", -1);
+    String[] splats = Files.readString(options.sample("logs/splats.txt")).split("\n== .*\n", -1);
     var random = new Random(1);
     double seconds = 0;
     try (Writer out = Files.newBufferedWriter(file)) {
@@ -83,12 +83,8 @@ record RepeatedEvidence(Path checkout) {
   }
 
   private List<String> lines(String name) throws IOException {
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(sample(name)))) {
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(options.sample(name)))) {
       return new String(in.readAllBytes(), UTF_8).lines().toList();
     }
-  }
-
-  private Path sample(String name) {
-    return checkout.resolve("trace-validation/src/test/resources").resolve(name);
   }
 }

@@ -1,5 +1,7 @@
 package io.github.smbdirect.internal.bench;
 
+import static io.github.smbdirect.internal.bench.ConnectedEnds.MIB;
+
 import com.hierynomus.msdtyp.AccessMask;
 import com.hierynomus.mssmb2.SMB2CreateDisposition;
 import com.hierynomus.mssmb2.SMB2ShareAccess;
@@ -30,7 +32,6 @@ final class SmbjVersusTcp {
   private static final double TARGET = 1.25;
   private static final int ROUNDS = 7;
   private static final int WARM_UPS = 5;
-  private static final int MIB = 1 << 20;
 
   /** The log-on that the lab gives its Samba. */
   private static final AuthenticationContext USER =

@@ -11,6 +11,15 @@ import java.util.stream.IntStream;
 
 /** A whole process: how long it took, and the file that holds its output. */
 record TimedRun(double seconds, Path output) {
+  /** Linux breaks some rules in the samples, so any verdict of {@code validate} will do. */
+  static final int[] VERDICTS = {0, 1, 3};
+
+  /** How {@code validate} counts messages. */
+  static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
+
+  /** How TLC counts states. */
+  static final String TLC_STATES = "(?m)^\\d+ states generated, (\\d+) distinct";
+
   private static final Duration LIMIT = Duration.ofMinutes(30);
 
   /** Writes a process's standard input. */

@@ -72,19 +72,10 @@ record ValidateVersusTlc(BenchOptions options) {
         SpecFiles.bundledText("TraceSpec.cfg")
             .replace("TraceInit", "RoundsInit")
             .replace("TraceNext", "RoundsNext"));
-    var tlc =
-        new ProcessBuilder(
-            BenchOptions.java(
-                "-XX:+UseParallelGC",
-                "-Djava.io.tmpdir=" + Files.createTempDirectory(directory, "tlc"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                "tlc2.TLC",
-                "Rounds"));
-    TimedRun run = TimedRun.run(options, tlc.directory(directory.toFile()), _ -> {}, 0);
+
+    TimedRun run = TimedRun.run(options, BenchOptions.stockTlc(directory, "Rounds"), _ -> {}, 0);
     TimedRun.require(
-        run.sum("(?m)^\\d+ states generated, (\\d+) distinct") == rounds * (steps + 1),
-        "TLC did not take every step");
+        run.sum(TimedRun.TLC_STATES) == rounds * (steps + 1), "TLC did not take every step");
     return rounds * steps / run.seconds();
   }
 }

@@ -1,5 +1,8 @@
 package io.github.smbdirect.internal.bench;
 
+import static io.github.smbdirect.internal.bench.TimedRun.MESSAGES;
+import static io.github.smbdirect.internal.bench.TimedRun.VERDICTS;
+
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,14 +15,11 @@ import java.util.stream.Stream;
 record ValidateVersusTshark(BenchOptions options) {
   private static final String IWARP = "7.3-siw-lowcredit3-2k";
   private static final String ROCE = "6.12-rxe-lowcredit10-8k";
-  static final String MESSAGES = "connections?, ([\\d,]+) messages\\)";
+
   private static final int MILLION = 1_000_000;
 
   /** Several times the reader's window, so that the shorter run too has to let packets go. */
   private static final int PIPED_FRAMES = 400_000;
-
-  /** Linux breaks some rules in these, and any verdict will do. */
-  private static final int[] VERDICTS = {0, 1, 3};
 
   void large() throws Exception {
     options.report(large("iWARP", IWARP, 20));
@@ -56,9 +56,9 @@ record ValidateVersusTshark(BenchOptions options) {
 
   void small() throws Exception {
     // The start-up cache is made from other files than these.
-    Path resources = options.checkout().resolve("trace-validation/src/test/resources");
-    Path capture = resources.resolve("captures/7.3-siw-H2-control.pcapng");
-    Path log = resources.resolve("logs/7.3-rxe-guest-small.dmesg.txt.gz");
+
+    Path capture = options.sample("captures/7.3-siw-H2-control.pcapng");
+    Path log = options.sample("logs/7.3-rxe-guest-small.dmesg.txt.gz");
     validate(capture);
     BenchOptions.Trial tshark = () -> tshark(capture).seconds() * 1000;
     options.report(
@@ -150,8 +150,6 @@ record ValidateVersusTshark(BenchOptions options) {
   }
 
   private Path original(String name) {
-    return options
-        .checkout()
-        .resolve("trace-validation/src/test/resources/captures/" + name + ".pcap.gz");
+    return options.sample("captures/" + name + ".pcap.gz");
   }
 }

@@ -5,7 +5,6 @@ import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.verbs.VerbsFabric;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,8 +43,6 @@ final class VerbsVersusPerftest {
         BenchOptions.java(
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
-            "-cp",
-            System.getProperty("java.class.path"),
             VerbsVersusPerftest.class.getName(),
             Integer.toString(Math.max(5, times / options.shrink()))));
     String output = Files.readString(TimedRun.run(options, command, 0).output());
@@ -93,6 +90,6 @@ final class VerbsVersusPerftest {
     List<String> command = new ArrayList<>(List.of("bash", "-c", PERFTEST, "bench", program));
     command.addAll(List.of(("-R -F -s 1048576 -n " + times + " -p " + port).split(" ")));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+    return process.inputReader().readAllAsString().strip();
   }
 }

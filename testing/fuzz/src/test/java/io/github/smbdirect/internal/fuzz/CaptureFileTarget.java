@@ -15,8 +15,7 @@ record CaptureFileTarget(boolean pcapng) implements Target {
   @Override
   public List<byte[]> seeds() throws IOException {
     List<byte[]> seeds = new ArrayList<>();
-    for (String name : List.of("6.12-siw-guest-small", "7.3-rxe-guest-small")) {
-      List<byte[]> frames = Frames.stretch(Frames.stored(name), 0, 4000);
+    for (List<byte[]> frames : Frames.mounts()) {
       for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
         seeds.add(pcapng ? Frames.pcapng(frames, order) : Frames.pcap(frames, order));
       }

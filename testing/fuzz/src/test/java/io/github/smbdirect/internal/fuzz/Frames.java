@@ -37,6 +37,18 @@ final class Frames {
     return taken;
   }
 
+  /** Returns the first frames of a mount on each transport. */
+  static List<List<byte[]>> mounts() throws IOException {
+    return List.of(
+        stretch(stored("6.12-siw-guest-small"), 0, 4000),
+        stretch(stored("7.3-rxe-guest-small"), 0, 4000));
+  }
+
+  /** Returns an input's pieces but for the empty ones, which in pcap are damage. */
+  static List<byte[]> in(byte[] input) {
+    return Pieces.split(input).stream().filter(frame -> frame.length > 0).toList();
+  }
+
   static byte[] pcap(List<byte[]> frames, ByteOrder order) {
     return pcap(frames, order, ETHERNET);
   }

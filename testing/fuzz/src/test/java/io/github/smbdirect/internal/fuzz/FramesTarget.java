@@ -47,8 +47,8 @@ record FramesTarget(String provider) implements Target {
 
   @Override
   public boolean run(byte[] input) throws IOException {
-    // In pcap, a record without bytes is damage.
-    List<byte[]> frames = Pieces.split(input).stream().filter(frame -> frame.length > 0).toList();
+
+    List<byte[]> frames = Frames.in(input);
     Optional<Report> report = Evidence.judge(List.of(Frames.pcap(frames, LITTLE_ENDIAN)));
     long messages =
         report.orElseThrow().connections().stream()

@@ -8,55 +8,48 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What Jazzer calls. With several targets, an input's first byte picks one. */
 public final class Fuzz {
-  static final List<String> NAMES =
-      List.of(
-          "engine",
-          "mpa",
-          "ddp",
-          "pcap",
-          "pcapng",
-          "iwarp",
-          "roce",
-          "ring",
-          "archive",
-          "mail",
-          "wrapped",
-          "no-rdma",
-          "log",
-          "trace",
-          "recording",
-          "smb2");
+  private static final SequencedMap<String, Supplier<Target>> TARGETS = targets();
+
+  static final List<String> NAMES = List.copyOf(TARGETS.keySet());
 
   private static final List<Target> CHOSEN = new ArrayList<>();
 
   private Fuzz() {}
 
   static Target target(String name) {
-    return switch (name) {
-      case "engine" -> new EngineTarget();
-      case "mpa" -> new MpaTarget();
-      case "ddp" -> new DdpTarget();
-      case "pcap" -> new CaptureFileTarget(false);
-      case "pcapng" -> new CaptureFileTarget(true);
-      case "iwarp" -> new FramesTarget("siw");
-      case "roce" -> new FramesTarget("rxe");
-      case "ring" -> new RingTarget();
-      case "archive" -> new PackedTarget(false);
-      case "mail" -> new PackedTarget(true);
-      case "wrapped" -> new WrappedTarget();
-      case "no-rdma" -> new NoRdmaTarget();
-      case "log" -> new LogTarget();
-      case "trace" -> new TraceTarget();
-      case "recording" -> new RecordingTarget();
-      case "smb2" -> new Smb2Target();
-      default ->
-          throw new IllegalArgumentException("there is no target " + name + "; there are " + NAMES);
-    };
+    if (!TARGETS.containsKey(name)) {
+      throw new IllegalArgumentException("there is no target " + name + "; there are " + NAMES);
+    }
+    return TARGETS.get(name).get();
+  }
+
+  private static SequencedMap<String, Supplier<Target>> targets() {
+    SequencedMap<String, Supplier<Target>> all = new LinkedHashMap<>();
+    all.put("engine", EngineTarget::new);
+    all.put("mpa", MpaTarget::new);
+    all.put("ddp", DdpTarget::new);
+    all.put("pcap", () -> new CaptureFileTarget(false));
+    all.put("pcapng", () -> new CaptureFileTarget(true));
+    all.put("iwarp", () -> new FramesTarget("siw"));
+    all.put("roce", () -> new FramesTarget("rxe"));
+    all.put("ring", RingTarget::new);
+    all.put("archive", () -> new PackedTarget(false));
+    all.put("mail", () -> new PackedTarget(true));
+    all.put("wrapped", WrappedTarget::new);
+    all.put("no-rdma", NoRdmaTarget::new);
+    all.put("log", LogTarget::new);
+    all.put("trace", TraceTarget::new);
+    all.put("recording", RecordingTarget::new);
+    all.put("smb2", Smb2Target::new);
+    return all;
   }
 
   /** Takes a target's name or {@code all}, and the directory to put the seeds in, if any. */

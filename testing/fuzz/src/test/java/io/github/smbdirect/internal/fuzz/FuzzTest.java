@@ -23,7 +23,7 @@ class FuzzTest {
   /** A seed that is turned away at the door would leave its parser unfuzzed. */
   @ParameterizedTest
   @MethodSource("names")
-  void everySeedGetsThroughAndNothingDoesNot(String name) throws IOException {
+  void everySeedIsParsedAndAnEmptyInputIsNot(String name) throws IOException {
     Target target = Fuzz.target(name);
     List<byte[]> seeds = target.seeds();
     assertThat(seeds).isNotEmpty();

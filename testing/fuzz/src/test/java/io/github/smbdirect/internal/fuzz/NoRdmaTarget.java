@@ -19,7 +19,7 @@ final class NoRdmaTarget implements Target {
 
   @Override
   public boolean run(byte[] input) throws IOException {
-    List<byte[]> frames = Pieces.split(input).stream().filter(frame -> frame.length > 0).toList();
+    List<byte[]> frames = Frames.in(input);
     boolean captured = saysSo(Evidence.judge(List.of(Frames.pcap(frames, LITTLE_ENDIAN))));
     boolean pasted = saysSo(Evidence.judge(List.of(input)));
     return captured || pasted;

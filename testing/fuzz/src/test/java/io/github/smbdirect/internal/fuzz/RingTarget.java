@@ -18,8 +18,7 @@ record RingTarget() implements Target {
   @Override
   public List<byte[]> seeds() throws IOException {
     List<byte[]> seeds = new ArrayList<>();
-    for (String name : List.of("6.12-siw-guest-small", "7.3-rxe-guest-small")) {
-      List<byte[]> frames = Frames.stretch(Frames.stored(name), 0, 4000);
+    for (List<byte[]> frames : Frames.mounts()) {
       int half = frames.size() / 2;
       seeds.add(
           Pieces.join(

@@ -43,7 +43,7 @@ final class WrappedTarget implements Target {
 
   @Override
   public boolean run(byte[] input) throws IOException {
-    List<byte[]> frames = Pieces.split(input).stream().filter(frame -> frame.length > 0).toList();
+    List<byte[]> frames = Frames.in(input);
     long messages =
         Evidence.judge(List.of(Frames.pcap(frames, LITTLE_ENDIAN, ERF))).orElseThrow().messages();
     require(messages <= input.length / 20, "each message has a transport header of its own");
