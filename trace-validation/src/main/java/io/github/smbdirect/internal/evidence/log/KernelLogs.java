@@ -50,7 +50,10 @@ public final class KernelLogs {
     }
     LineSorter log = new LineSorter(spec);
     LogReader reader = new LogReader(file, log::take);
-    reader.read(text);
+    for (var line = text.next(); line != null; line = text.next()) {
+      reader.take(line);
+    }
+    reader.end();
     IOException damage = text.damage();
     Phrase damaged =
         damage == null

@@ -41,7 +41,18 @@ final class LineForm {
   }
 
   /** A value that a form reads. The n-th is the pattern's n-th group. */
-  record Slot(String type, String field) {}
+  record Slot(String type, String field) {
+    /** Gives a number in decimal, and an event by its name. */
+    String read(String value) {
+      return switch (type) {
+        case "x" -> Long.toString(Long.parseUnsignedLong(value.replace("0x", ""), 16));
+        case "xerr" -> Integer.toString(Integer.parseUnsignedInt(value, 16));
+        case "c" -> value.startsWith("0x") ? Long.decode(value).toString() : value;
+        case "event" -> KernelCodes.named(KernelCodes.EVENTS, value);
+        default -> value;
+      };
+    }
+  }
 
   private record Compiled(Pattern pattern, List<Slot> slots) {}
 

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,19 +73,19 @@ final class LoggedKernels {
     this.file = file;
   }
 
-  /** Reads an entry of the log. {@code lineAt} gives the line of an offset. */
-  void read(String entry, boolean stamped, long excerpt, IntToLongFunction lineAt) {
-    if (entry.contains("(O") || entry.contains("(PO") || entry.contains("out-of-tree")) {
+  void read(LogEntry entry, long excerpt) {
+    String text = entry.text();
+    if (text.contains("(O") || text.contains("(PO") || text.contains("out-of-tree")) {
       OUT_OF_TREE
-          .matcher(entry)
+          .matcher(text)
           .results()
           .forEach(m -> outOfTree.add(m.group(1).equals("cifs") ? Side.INITIATOR : Side.LISTENER));
     }
-    if (!entry.contains("ersion") && !entry.contains("ainted") && entry.indexOf('#') < 0) {
+    if (!text.contains("ersion") && !text.contains("ainted") && text.indexOf('#') < 0) {
       return;
     }
-    for (Matcher found = VERSION.matcher(entry); found.find(); ) {
-      Place place = Place.line(file, lineAt.applyAsLong(found.start()));
+    for (Matcher found = VERSION.matcher(text); found.find(); ) {
+      Place place = Place.line(file, entry.lineAt(found.start()).number());
       if (found.group("cifs") != null) {
         RunningKernel kernel = RunningKernel.ofCifsVersion(Integer.parseInt(found.group("cifs")));
         dumped = new Named(kernel, place, Set.of(Side.INITIATOR));
@@ -94,7 +93,7 @@ final class LoggedKernels {
         String name = Objects.toString(found.group("booted"), found.group("built"));
         RunningKernel.named(Objects.toString(name, found.group("tainted")))
             .ifPresent(kernel -> take(kernel, place, excerpt));
-        if (latest != null && stamped && found.start("booted") > 0 && found.start() == 0) {
+        if (latest != null && entry.stamped && found.start("booted") > 0 && found.start() == 0) {
           booted.add(latest.place());
         }
       }

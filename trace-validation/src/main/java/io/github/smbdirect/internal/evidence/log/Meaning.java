@@ -52,7 +52,7 @@ enum Meaning {
   UNUSED,
   /** The name of a thread that serves an RDMA connection, as in a list of processes. */
   THREAD,
-  /** A {@code completion} status. The argument tells whose it is, or that rxe speaks. */
+  /** A {@code completion} status. The argument tells whether it is of a "send" or a "transfer". */
   COMPLETION,
   /** An iWARP Terminate with its {@code layer}, {@code type} and {@code code}. */
   TERMINATE,
@@ -64,7 +64,9 @@ enum Meaning {
   LIMITS,
   /** A failure of the kind that the argument names. */
   FAILURE,
-  /** A {@code count} of lines is missing. With an argument, they may be another subsystem's. */
+  /**
+   * A {@code count} of lines is missing. If the form is shared, they may be another subsystem's.
+   */
   LOST,
   /** DebugData turns to the server with an {@code id} and a {@code host}. */
   SERVER,

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.IntToLongFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -73,44 +72,44 @@ final class Splats {
     return lines;
   }
 
-  /**
-   * Reads an entry of the log. {@code stamped} tells that a time stamp came before it, and {@code
-   * lineAt} gives the line of an offset.
-   */
-  void read(String entry, boolean stamped, IntToLongFunction lineAt) {
-    stampedLine = stamped ? lineAt.applyAsLong(0) : -1;
-    int from = DRIVERS_OWN.matcher(entry).lookingAt() ? entry.indexOf('\n') : 0;
-    boolean underWay = from >= 0 && draft != null && isUnderWay(lineAt.applyAsLong(from));
-    boolean bare =
-        from == 0
-            && entry.contains(SplatSign.BARE_STACK.keyword)
-            && (draft == null || !isNear(lineAt.applyAsLong(0)))
-            && LONE_FRAME.matcher(entry).find();
-    if (from < 0 || !(underWay || bare || !SplatSign.OPENING_WORDS.in(entry).isEmpty())) {
+  void read(LogEntry entry) {
+    String lined = entry.text();
+    stampedLine = entry.stamped ? entry.lineAt(0).number() : -1;
+    int from = DRIVERS_OWN.matcher(lined).lookingAt() ? lined.indexOf('\n') : 0;
+    if (from < 0) {
       return;
     }
-    String text = entry.replace('\n', ' ');
+    boolean underWay = draft != null && isUnderWay(entry.lineAt(from).number());
+    boolean bare =
+        from == 0
+            && lined.contains(SplatSign.BARE_STACK.keyword)
+            && (draft == null || !isNear(entry.lineAt(0).number()))
+            && LONE_FRAME.matcher(lined).find();
+    if (!underWay && !bare && SplatSign.OPENING_WORDS.in(lined).isEmpty()) {
+      return;
+    }
+    String text = lined.replace('\n', ' ');
     SortedMap<Integer, Runnable> steps = new TreeMap<>();
-    findSigns(SplatSign.OPENING_WORDS, text, from, lineAt, steps);
+    findSigns(SplatSign.OPENING_WORDS, text, from, entry, steps);
     if (!underWay && steps.isEmpty()) {
       if (!bare) {
         return;
       }
       finish();
-      take(SplatSign.BARE_STACK, false, "", lineAt.applyAsLong(0));
+      take(SplatSign.BARE_STACK, false, "", entry.lineAt(0).number());
       underWay = true;
     }
     int start = from == 0 ? 0 : from + 1;
-    long first = lineAt.applyAsLong(underWay ? start : steps.firstKey());
-    findSigns(SplatSign.INNER_WORDS, text, from, lineAt, steps);
+    long first = entry.lineAt(underWay ? start : steps.firstKey()).number();
+    findSigns(SplatSign.INNER_WORDS, text, from, entry, steps);
     frame = frame != null ? frame : Pattern.compile(FRAME);
     for (Matcher found = frame.matcher(text).region(from, text.length()); found.find(); ) {
       MatchResult result = found.toMatchResult();
       steps.putIfAbsent(
-          result.start("function"), () -> take(result, lineAt.applyAsLong(result.start())));
+          result.start("function"), () -> take(result, entry.lineAt(result.start()).number()));
     }
     steps.values().forEach(Runnable::run);
-    long last = lineAt.applyAsLong(text.length() - 1);
+    long last = entry.lineAt(text.length() - 1).number();
     lines += Math.max(last - Math.max(first - 1, lastCounted), 0);
     lastCounted = last;
   }
@@ -119,12 +118,12 @@ final class Splats {
       Keywords<SplatSign> signs,
       String text,
       int from,
-      IntToLongFunction lineAt,
+      LogEntry entry,
       SortedMap<Integer, Runnable> steps) {
     for (SplatSign sign : signs.in(text)) {
       for (MatchResult found : sign.in(text, from)) {
         String named = found.groupCount() > 0 ? Objects.toString(found.group(1), "") : "";
-        long line = lineAt.applyAsLong(found.start());
+        long line = entry.lineAt(found.start()).number();
         int at = found.start();
         boolean prefixed =
             line == stampedLine

@@ -74,14 +74,30 @@ final class UnreadLines {
   }
 
   /**
-   * Looks at text that no form has read.
+   * Looks at the lines that lie wholly within a range of an entry, which no form has read.
    *
-   * @param wrapped the text with the lines that follow it, which may be its rest
    * @param started whether the log has come to a connection, and so is past the drivers' start
    */
-  void take(long line, String text, String wrapped, boolean started) {
+  void take(LogEntry entry, int from, int to, boolean started) {
+    if (entry.mentioned || from >= to) {
+      return;
+    }
+    for (int start : entry.partsIn(from, to)) {
+      if (entry.endOfPart(start) <= to) {
+        takeLine(entry, start, started);
+      }
+    }
+  }
+
+  private void takeLine(LogEntry entry, int start, boolean started) {
+    long line = entry.lineAt(start).number();
+    String text = entry.text().substring(start, entry.endOfPart(start)).strip();
+    // The lines that follow may be its rest.
     String whole =
-        wrapped.substring(0, Math.min(wrapped.length(), LONGEST_SEARCHED)).replace('\n', ' ');
+        entry
+            .text()
+            .substring(start, Math.min(entry.length(), start + LONGEST_SEARCHED))
+            .replace('\n', ' ');
     boolean transport = TRANSPORT.matcher(whole).lookingAt();
     boolean counts =
         transport

@@ -7,14 +7,11 @@ import static io.github.smbdirect.internal.evidence.log.Samples.judge;
 import static io.github.smbdirect.internal.evidence.log.Samples.judgeLines;
 import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
 import static io.github.smbdirect.internal.evidence.log.Samples.told;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.input.PastedText;
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,11 +57,12 @@ class LineFormsTest {
   }
 
   @Test
-  void noRowIsHiddenByAnEarlierOne() throws IOException {
+  void noRowIsHiddenByAnEarlierOne() {
     for (LineForm form : LineForm.ALL) {
       List<String> read = new ArrayList<>();
-      new LogReader("log", line -> read.add(line.form().wording))
-          .read(new PastedText(Source.of("log", (example(form) + "\n").getBytes(UTF_8))));
+      var reader = new LogReader("log", line -> read.add(line.form().wording));
+      reader.take(new PastedText.Line(1, example(form), 0, false, false));
+      reader.end();
       assertThat(read).as(example(form)).containsExactly(form.wording);
     }
   }
