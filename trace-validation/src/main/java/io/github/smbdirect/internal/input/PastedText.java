@@ -6,9 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,7 @@ public final class PastedText {
   public record Line(long number, String text, int depth, boolean mayBeCut, boolean patch) {}
 
   private final Reader reader;
-  private final Consumer<Line> watcher;
+
   private final Set<Integer> widths;
   private final char[] buffer = new char[1 << 14];
   private int position;
@@ -57,12 +57,7 @@ public final class PastedText {
   private @Nullable IOException damage;
 
   public PastedText(Source source) throws IOException {
-    this(source, _ -> {});
-  }
 
-  /** The watcher is shown each line that {@link #next} returns. */
-  public PastedText(Source source, Consumer<Line> watcher) throws IOException {
-    this.watcher = watcher;
     List<String> lines = source.previewText().lines().map(PastedText::uncoloured).toList();
     // A log may be cut at one width and pasted into a mail of another.
     widths =
@@ -71,6 +66,21 @@ public final class PastedText {
                 width(lines),
                 width(lines.stream().filter(line -> KERNELS.matcher(line).find()).toList())));
     reader = source.text();
+  }
+
+  /** Tells whether a file is no text at all. */
+  public static boolean isBinary(Source source) {
+    String start = source.previewText();
+    long strange =
+        start
+            .chars()
+            .filter(c -> c == '\uFFFD' || (c < ' ' && "\t\n\r\f\033".indexOf(c) < 0))
+            .count();
+    // A crash leaves zeros in a file, and a serial console noise, so known words outweigh such
+    // bytes.
+    return strange > start.length() / 5
+        && Stream.of("ksmbd: ", "CIFS: ", "kernel: ", "smbdirect-recording(")
+            .noneMatch(start::contains);
   }
 
   /** Lines of the greatest length that end in different words were wrapped or cut there. */
@@ -126,9 +136,7 @@ public final class PastedText {
                 && !text.isEmpty()
                 && !KERNELS.matcher(text).find());
     text = inSubject ? "" : text;
-    var line = new Line(first, text, depth, mayBeCut && !raw.endsWith(" "), inPatch(text, depth));
-    watcher.accept(line);
-    return line;
+    return new Line(first, text, depth, mayBeCut && !raw.endsWith(" "), inPatch(text, depth));
   }
 
   /** Few lines have a colour code, and searching for one is slow. */

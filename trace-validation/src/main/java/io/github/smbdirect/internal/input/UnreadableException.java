@@ -28,10 +28,12 @@ public final class UnreadableException extends IOException {
     return switch (cause) {
       case OverLimit limit -> throw limit;
       case UnreadableException named -> named;
-      default ->
-          new UnreadableException(
-              file,
-              "cannot be read: " + Objects.requireNonNullElse(cause.getMessage(), "it ends early"));
+      default -> new UnreadableException(file, "cannot be read: " + reason(cause));
     };
+  }
+
+  /** The libraries give an early end of their input no message. */
+  public static String reason(Exception cause) {
+    return Objects.requireNonNullElse(cause.getMessage(), "it ends early");
   }
 }

@@ -5,7 +5,6 @@ import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
 import io.github.smbdirect.internal.evidence.capture.rdma.ThreadedSink;
 import io.github.smbdirect.internal.evidence.capture.smbd.SmbDirectFilter;
-import io.github.smbdirect.internal.evidence.recording.Recordings;
 import io.github.smbdirect.internal.evidence.trace.Traces;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.Unpacked;
@@ -21,12 +20,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gives each file of one validation to its reader, and collects what they find. */
 final class Reading {
   private static final int MOST_NAMES_LISTED = 4;
 
-  private record Judged(String name, List<ConnectionReport> connections, boolean log) {}
+  /** A capture may settle what a {@code logged} connection leaves open. */
+  private record Judged(
+      String name, List<ConnectionReport> observed, List<ConnectionReport> logged) {}
 
   private final Specification spec;
   private final Timelines timelines;
@@ -73,31 +75,26 @@ final class Reading {
     observations.addAll(others);
     observations.addAll(capture.describe(connections, others));
     allCaptured.addAll(connections);
-    judged.add(new Judged(capture.name(), connections, false));
+    judged.add(new Judged(capture.name(), connections, List.of()));
   }
 
   private void text(Source file) throws IOException {
-    List<ConnectionReport> connections = new ArrayList<>();
-    boolean log = false;
     if (Traces.recognises(file)) {
-      // A trace is put by, since it may have a peer.
+      // A trace is judged last, since its peer's may be among the other files.
       traces.add(file);
-    } else if (Recordings.recognises(file)) {
-      new Recordings(spec, timelines, _ -> {}).judge(file, connections, observations);
-    } else {
-      log = true;
-      file.checkRatio();
-      try {
-        Pastes.judge(spec, file, connections, observations);
-      } catch (UnreadableException e) {
-        if (!evidence.isIncidental(file)) {
-          throw e;
-        }
-        passedOver.add(file);
-        return;
-      }
+      judged.add(new Judged(file.name(), List.of(), List.of()));
+      return;
     }
-    judged.add(new Judged(file.name(), connections, log));
+    file.checkRatio();
+    var paste = new Paste(spec, timelines, file);
+    if (paste.refusal().isEmpty()) {
+      observations.addAll(paste.observations);
+      judged.add(new Judged(file.name(), paste.recorded, paste.logged));
+    } else if (evidence.isIncidental(file)) {
+      passedOver.add(file);
+    } else {
+      paste.refusal().ifPresent(failures::add);
+    }
   }
 
   Report report(Set<String> allowed) throws UnreadableException {
@@ -109,8 +106,7 @@ final class Reading {
     List<ConnectionReport> connections = new ArrayList<>();
     var corroboration = new Corroboration(allCaptured);
     for (Judged file : judged) {
-      file.connections().stream()
-          .map(one -> file.log() ? corroboration.logged(one) : one)
+      Stream.concat(file.observed().stream(), file.logged().stream().map(corroboration::logged))
           .forEach(one -> connections.add(several ? one.in(file.name()) : one));
     }
     observations.replaceAll(corroboration::general);

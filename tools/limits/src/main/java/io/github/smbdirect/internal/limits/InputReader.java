@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.limits;
 
-import io.github.smbdirect.internal.evidence.log.KernelLogs;
+import io.github.smbdirect.internal.evidence.log.KernelLog;
+import io.github.smbdirect.internal.input.PastedText;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.Unpacked;
 import io.github.smbdirect.internal.input.UnreadableException;
@@ -146,12 +147,15 @@ public final class InputReader {
   /** Tells whether the file is a kernel log. */
   private static boolean addConnections(Source file, List<ConnectionReport> connections)
       throws IOException {
-    try {
-      KernelLogs.judge(Specification.bundled(), file, connections, new ArrayList<>());
-      return true;
-    } catch (UnreadableException _) {
+    if (PastedText.isBinary(file)) {
       return false;
     }
+    var log = new KernelLog(Specification.bundled(), file.name());
+    var text = new PastedText(file);
+    for (PastedText.Line line = text.next(); line != null; line = text.next()) {
+      log.take(line);
+    }
+    return log.judge(connections, new ArrayList<>());
   }
 
   private static void readLog(String file, List<ConnectionReport> connections, Inputs into)

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Watches a paste go by, which may be a kernel log too, and judges any PowerShell output in it. */
+/** Judges the output of PowerShell in one paste, which may hold other things too. */
 public final class PowerShellOutput {
   /** No line of an object is further than this from one of its flags. */
   private static final int NEAR = 24;

@@ -2,13 +2,12 @@ package io.github.smbdirect.internal.evidence.recording;
 
 import io.github.smbdirect.internal.input.PastedText;
 import io.github.smbdirect.internal.input.Place;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the entries in a text. Blanks mean nothing in an entry, so it may be wrapped anywhere, and
@@ -22,16 +21,14 @@ final class EntryReader {
               + LONGEST_ENTRY
               + "}+)\\)");
 
-  private final PastedText text;
   private final String file;
-  private final Deque<Entry> found = new ArrayDeque<>();
   private String unfinished = "";
   private long unfinishedLine;
   private long skipped;
+  private boolean onlyEntries;
 
-  EntryReader(PastedText text, String file) {
+  EntryReader(String file) {
     this.file = file;
-    this.text = text;
   }
 
   /** Returns how many lines held something other than entries. */
@@ -39,30 +36,34 @@ final class EntryReader {
     return skipped;
   }
 
-  /** Returns the next entry, or null at the end. */
-  @Nullable Entry next() {
-    while (found.isEmpty()) {
-      PastedText.Line line = text.next();
-      if (line == null) {
-        return null;
-      }
-      scan(line);
-    }
-    return found.removeFirst();
+  /** Tells whether the latest line was whole entries and nothing else. */
+  boolean onlyEntries() {
+    return onlyEntries;
   }
 
-  private void scan(PastedText.Line line) {
-    String joined = unfinished + line.text().replace(" ", "");
-    int end = 0;
-    for (Matcher matcher = ENTRY.matcher(joined); matcher.find(); end = matcher.end()) {
-      entry(matcher, matcher.start() < unfinished.length() ? unfinishedLine : line.number())
-          .ifPresent(found::addLast);
+  /** Returns the entries that end in this line. */
+  List<Entry> scan(PastedText.Line line) {
+    if (unfinished.isEmpty() && line.text().indexOf('#') < 0) {
+      skipped += line.text().isEmpty() ? 0 : 1;
+      onlyEntries = false;
+      return List.of();
     }
+    String joined = unfinished + line.text().replace(" ", "");
+    List<Entry> found = new ArrayList<>(1);
+    int end = 0;
+    onlyEntries = unfinished.isEmpty();
+    for (Matcher matcher = ENTRY.matcher(joined); matcher.find(); end = matcher.end()) {
+      onlyEntries &= matcher.start() == end;
+      entry(matcher, matcher.start() < unfinished.length() ? unfinishedLine : line.number())
+          .ifPresent(found::add);
+    }
+    onlyEntries &= end == joined.length();
     int start = joined.lastIndexOf('#');
     unfinishedLine = start < unfinished.length() ? unfinishedLine : line.number();
     unfinished =
         start >= end && joined.length() - start < LONGEST_ENTRY ? joined.substring(start) : "";
     skipped += end == 0 && unfinished.isEmpty() && !line.text().isEmpty() ? 1 : 0;
+    return found;
   }
 
   /** A damaged entry is left out, and its number is then missed. */

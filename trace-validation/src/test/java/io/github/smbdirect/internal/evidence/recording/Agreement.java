@@ -1,9 +1,11 @@
 package io.github.smbdirect.internal.evidence.recording;
 
+import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
 import io.github.smbdirect.internal.input.Frame;
+import io.github.smbdirect.internal.input.PastedText;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.protocol.WireMessage;
@@ -21,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -42,11 +45,7 @@ public final class Agreement {
 
   static List<String> differences(Source recording, Path capture) throws IOException {
     List<RecordedMessage> entered = new ArrayList<>();
-    List<ConnectionReport> recorded = new ArrayList<>();
-    try (recording) {
-      new Recordings(SPEC, Timelines.NONE, entered::add)
-          .judge(recording, recorded, new ArrayList<>());
-    }
+    List<ConnectionReport> recorded = judge(recording, entered::add);
     Map<Side, List<Fields>> wire = wire(capture);
     List<String> differences = new ArrayList<>();
     for (Side from : Side.values()) {
@@ -80,6 +79,21 @@ public final class Agreement {
           }
         });
     return differences;
+  }
+
+  /** Judges a recording, and shows each of its messages to a witness. */
+  static List<ConnectionReport> judge(Source recording, Consumer<RecordedMessage> witness)
+      throws IOException {
+    var recordings = new Recordings(SPEC, Timelines.NONE, recording.name(), witness);
+    try (recording) {
+      var text = new PastedText(recording);
+      for (PastedText.Line line = text.next(); line != null; line = text.next()) {
+        recordings.take(line);
+      }
+    }
+    List<ConnectionReport> connections = new ArrayList<>();
+    recordings.judge(connections, new ArrayList<>());
+    return connections;
   }
 
   private static Map<String, Long> counts(List<ConnectionReport> connections) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.UnreadableException;
+import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
@@ -130,6 +131,28 @@ class IncompleteTest {
     assertThat(Script.outcome(both)).isEqualTo("violates grant-without-receive:listener:1");
     assertThat(outcome(LAWFUL + GUILTY.substring(GUILTY.indexOf('\n'))))
         .isEqualTo("inconclusive gap");
+  }
+
+  @Test
+  void aSplatBesideARecordingIsNotOverlooked() throws IOException {
+    String splat = "[ 9.000001] kernel BUG at lib/sample.c:29!\n";
+    for (String paste :
+        List.of(LAWFUL + splat, splat + LAWFUL, (LAWFUL + splat).replace('\n', ' '))) {
+      Report report = Script.judge(paste);
+
+      assertThat(Script.outcome(report)).isEqualTo("inconclusive kernel-warning");
+      assertThat(report.outcome()).isEqualTo(Outcome.FAILED);
+      assertThat(report.connections()).hasSize(1);
+    }
+  }
+
+  @Test
+  void norIsARecordingBelowALongLog() throws IOException {
+    String log =
+        "[ 5.000001] CIFS: VFS: RDMA transport established\n"
+            + "[ 6.000001] usb 1-1: new device\n".repeat(2000);
+
+    assertThat(outcome(log + GUILTY)).isEqualTo("violates grant-without-receive:listener:1 gap");
   }
 
   @Test

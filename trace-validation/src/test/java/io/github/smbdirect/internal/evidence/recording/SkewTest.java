@@ -2,8 +2,6 @@ package io.github.smbdirect.internal.evidence.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.timeline.Timelines;
-import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -83,11 +81,9 @@ class SkewTest {
       Script script = Script.listener().receive(100, 0, 0);
       List<Integer> queued = schedule(script, new Random(seed));
       List<Integer> judged = new ArrayList<>();
-      new Recordings(
-              Specification.bundled(),
-              Timelines.NONE,
-              message -> judged.add(message.sent().number("dataLength").orElse(0)))
-          .judge(Script.source(script.text()), new ArrayList<>(), new ArrayList<>());
+      Agreement.judge(
+          Script.source(script.text()),
+          message -> judged.add(message.sent().number("dataLength").orElse(0)));
       judged.removeIf(length -> length == 0);
       assertThat(judged).as("seed " + seed).isEqualTo(queued);
       overtaken += queued.equals(queued.stream().sorted().toList()) ? 0 : 1;

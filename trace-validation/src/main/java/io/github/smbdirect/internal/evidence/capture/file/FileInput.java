@@ -1,11 +1,11 @@
 package io.github.smbdirect.internal.evidence.capture.file;
 
 import io.github.smbdirect.internal.evidence.capture.net.Bytes;
+import io.github.smbdirect.internal.input.UnreadableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Objects;
 
 /** A stream read in pieces. It knows the offset of the current record, for messages. */
 final class FileInput {
@@ -83,8 +83,7 @@ final class FileInput {
       }
       return true;
     } catch (IOException e) {
-      throw damage(
-          "reading failed (" + Objects.requireNonNullElse(e.getMessage(), "it ends early") + ")");
+      throw damage("reading failed (" + UnreadableException.reason(e) + ")");
     }
   }
 }
