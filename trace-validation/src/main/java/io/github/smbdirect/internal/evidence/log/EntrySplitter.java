@@ -29,6 +29,9 @@ final class EntrySplitter {
   /** Words of a sentence, and then a quotation mark. A key of JSON ends in a colon. */
   private static final Pattern MENTION = Pattern.compile("[\\w,(] ?[\"'`\u2018\u201c]$");
 
+  /** The tag of a patch's subject, and not a part of a host's name. */
+  private static final Pattern PATCH = Pattern.compile("\\[[^\\[\\]]{0,40}PATCH|\\bPATCH[ :]");
+
   private final Consumer<LogEntry> sink;
   private LogEntry entry = new LogEntry();
   private long clock;
@@ -64,7 +67,7 @@ final class EntrySplitter {
     Matcher start = START.matcher(text).useTransparentBounds(true);
     int done = 0;
     boolean whole = true;
-    int subject = text.indexOf("PATCH");
+    int subject = text.contains("PATCH") ? startOfSubject(text) : -1;
     for (int from = 0; findStart(start, text, from); from = start.end()) {
       entry.append(line, text.substring(done, start.start()), false);
       finishEntry();
@@ -82,6 +85,11 @@ final class EntrySplitter {
       finishEntry();
     }
     entry.append(line, text.substring(done), whole);
+  }
+
+  private static int startOfSubject(String text) {
+    Matcher tag = PATCH.matcher(text);
+    return tag.find() ? tag.start() : -1;
   }
 
   /**

@@ -69,6 +69,9 @@ class PastedTest {
         way("dmesg -r", log -> eachLine(log, line -> "<3>" + line)),
         way("kmsg", log -> log.replaceAll(STAMP, "3,812,40000100,-;")),
         way("syslog", log -> eachLine(log, line -> "Mar  3 09:10:11 box kernel: " + line)),
+        way(
+            "syslog of a host like a subject",
+            log -> eachLine(log, line -> "Mar  3 09:10:11 DISPATCH kernel: " + line)),
         way("journalctl", log -> log.replaceAll(STAMP, "2026-03-03T09:10:11+0100 box kernel: ")),
         way("journalctl -o short-monotonic", log -> log.replaceAll(STAMP, "$0box kernel: ")),
         way(
