@@ -8,7 +8,6 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.text.Table;
-import io.github.smbdirect.internal.text.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -144,7 +143,7 @@ public final class CaptureStalls extends Stalls {
     return Phrase.of(
         "The %s for %s after %s (%s)%s.",
         closed ? "connection stays open" : "capture goes on",
-        silence(nanos, Text.duration(nanos)),
+        silence(nanos),
         what,
         start,
         certain ? "" : "; " + MAY_BE_CUT);

@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.data.Fields;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -26,6 +27,10 @@ public record FinalStates(Specification spec, Function<Side, Fields> states) {
 
   boolean inTrain(Side side) {
     return spec.holds("InMidTrain", states.apply(side));
+  }
+
+  Optional<Side> firstInTrain() {
+    return SIDES.stream().filter(this::inTrain).findFirst();
   }
 
   boolean owesAnswer(Side side) {

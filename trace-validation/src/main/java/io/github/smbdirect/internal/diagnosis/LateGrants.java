@@ -109,7 +109,7 @@ public final class LateGrants {
           ObservationKind.PAUSE
               .observed(
                   "the %s stopped in mid-train for %s after %s, and no late grant explains that. Look for packet loss, or a host that was held up.",
-                  side, Stalls.silence(nanos, Text.duration(nanos)), before.place)
+                  side, Stalls.silence(nanos), before.place)
               .about(side)
               .leaving(Outcome.UNKNOWN);
     }
@@ -134,7 +134,7 @@ public final class LateGrants {
         .observed(
             "the %s had no credit for %s after %s, and sent again when the %s's %s at %s granted some. %s",
             side,
-            Stalls.silence(nanos, Text.duration(nanos)),
+            Stalls.silence(nanos),
             wait.lastCredit.place,
             side.peer(),
             wait.keepalive() ? "keepalive" : "message",

@@ -71,9 +71,7 @@ public final class RecordingStalls extends Stalls {
   /** Tells of a close that came in the middle of something, with no silence before it. */
   public Optional<Observation> cutShort() {
     List<Side> starved = sides.starved(this::wantsMore);
-    if (!closed
-        || waited
-        || (starved.isEmpty() && FinalStates.SIDES.stream().noneMatch(sides::inTrain))) {
+    if (!closed || waited || (starved.isEmpty() && sides.firstInTrain().isEmpty())) {
       return Optional.empty();
     }
     return Optional.of(

@@ -8,6 +8,7 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.text.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -62,9 +63,8 @@ public abstract sealed class Stalls
   }
 
   private Optional<Observation> endsInTrain() {
-    return FinalStates.SIDES.stream()
-        .filter(sides::inTrain)
-        .findFirst()
+    return sides
+        .firstInTrain()
         .map(side ->
             Observation.gap(
                     "the evidence ends in the middle of a message, of which the %s has %s unsent.",
@@ -121,6 +121,11 @@ public abstract sealed class Stalls
 
   static String headline(Side starved) {
     return "the " + starved + " was left without credit";
+  }
+
+  /** Returns the length of a wait, as JSON and a sentence give it. */
+  public static Figure silence(long nanos) {
+    return silence(nanos, Text.duration(nanos));
   }
 
   static Figure silence(long nanos, String words) {

@@ -6,7 +6,6 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.text.Table;
-import io.github.smbdirect.internal.text.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -60,10 +59,7 @@ public final class TraceStalls extends Stalls {
             lastCredit(byLastCredit),
             timedOut
                 ? " That lasted until the keepalive timer ran out."
-                : Phrase.when(
-                    waited,
-                    " No message has moved for %s.",
-                    silence(silence, Text.duration(silence))))
+                : Phrase.when(waited, " No message has moved for %s.", silence(silence)))
         .showing(lastSteps.get());
   }
 
@@ -74,9 +70,8 @@ public final class TraceStalls extends Stalls {
 
   /** Tells of a message that the close left unfinished. */
   public Optional<Observation> cutShort() {
-    return FinalStates.SIDES.stream()
-        .filter(sides::inTrain)
-        .findFirst()
+    return sides
+        .firstInTrain()
         .map(side ->
             ObservationKind.DISCONNECT
                 .observed(

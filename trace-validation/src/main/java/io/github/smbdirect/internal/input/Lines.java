@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.SequenceInputStream;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.apache.commons.io.input.CircularInputStream;
 
-/** A source's lines as bytes, for a reader that is too hurried to decode them. */
+/** A source's lines as bytes, for a reader that saves the time of decoding them. */
 public final class Lines {
   private final Source source;
   private final byte[] bytes = new byte[1 << 16];
@@ -66,10 +66,10 @@ public final class Lines {
 
   /** Returns the text with the lines that were passed left empty, so that numbers stay right. */
   public Reader rest() throws IOException {
+    InputStream passed = new CircularInputStream(new byte[] {'\n'}, number - 1);
     InputStream unread = new ByteArrayInputStream(bytes, start, end - start);
     return source.text(
-        new SequenceInputStream(
-            Collections.enumeration(List.of(new EmptyLines(number - 1), unread, in))));
+        new SequenceInputStream(Collections.enumeration(List.of(passed, unread, in))));
   }
 
   private void fill() {
@@ -89,30 +89,6 @@ public final class Lines {
       }
     } catch (IOException e) {
       in = Source.failing(in, e);
-    }
-  }
-
-  private static final class EmptyLines extends InputStream {
-    private long left;
-
-    EmptyLines(long count) {
-      left = count;
-    }
-
-    @Override
-    public int read() {
-      return left-- > 0 ? '\n' : -1;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) {
-      if (left <= 0) {
-        return -1;
-      }
-      int count = (int) Math.min(left, length);
-      Arrays.fill(into, offset, offset + count, (byte) '\n');
-      left -= count;
-      return count;
     }
   }
 }

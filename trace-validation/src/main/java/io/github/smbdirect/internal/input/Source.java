@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * A file or a pipe, decompressed if need be, whose first bytes can be looked at before reading it.
  */
 public final class Source implements AutoCloseable {
+  /** An expression for how the name of a compressed file ends. */
+  public static final String COMPRESSED = "\\.(?:gz|xz|zst|bz2|lz4)";
+
   private static final int PREVIEW_BYTES = 16 * 1024;
 
   /** Starts a file's bytes anew. The stream that it gave before is no longer used. */
@@ -122,11 +125,7 @@ public final class Source implements AutoCloseable {
   }
 
   static InputStream failing(InputStream in, IOException cause) {
-    return new InputStream() {
-      @Override
-      public int read() throws IOException {
-        throw cause;
-      }
+    return new BulkInputStream() {
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {

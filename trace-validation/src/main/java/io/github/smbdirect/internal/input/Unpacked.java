@@ -246,7 +246,9 @@ public final class Unpacked implements AutoCloseable {
     /** A member of such a name is not passed over, whatever became of its content. */
     static final Pattern EVIDENCE =
         Pattern.compile(
-            "(?i)\\.(?:p?cap(?:ng)?\\d*|erf|etl|jsonl)(?:\\.(?:gz|xz|zst|bz2|lz4))?$|\\.(?:zip|tar|tgz)$");
+            "(?i)\\.(?:p?cap(?:ng)?\\d*|erf|etl|jsonl)(?:"
+                + Source.COMPRESSED
+                + ")?$|\\.(?:zip|tar|tgz)$");
 
     /** macOS keeps a file's attributes under its name with this prefix. */
     static final Pattern FORK = Pattern.compile("(?:^|/)\\._");

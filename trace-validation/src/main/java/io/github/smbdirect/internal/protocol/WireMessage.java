@@ -57,6 +57,11 @@ public enum WireMessage {
     this.fields = List.of(fields);
   }
 
+  /** Returns the negotiate message that a side sends. */
+  public static WireMessage firstOf(Side side) {
+    return side == Side.INITIATOR ? REQUEST : RESPONSE;
+  }
+
   public String sendStep() {
     return sendStep;
   }
@@ -105,6 +110,10 @@ public enum WireMessage {
     return bytes.getChar(4) == 0 && Integer.toUnsignedLong(bytes.getInt(16)) > send.length()
         ? Optional.of(REQUEST)
         : Optional.empty();
+  }
+
+  public boolean resembles(RawSend send) {
+    return resembling(send).equals(Optional.of(this));
   }
 
   /** Tells whether either version field of a first message holds SMB Direct's version. */

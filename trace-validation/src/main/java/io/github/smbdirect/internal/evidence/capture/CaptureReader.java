@@ -63,10 +63,6 @@ public final class CaptureReader {
    *
    * @throws UnreadableException if not even the file's header is usable
    */
-  public static void read(Source source, RdmaSink sink) throws IOException {
-    read(Capture.of(source), sink);
-  }
-
   public static void read(Capture capture, RdmaSink sink) throws IOException {
     read(capture, sink, WINDOW_BYTES);
   }
@@ -141,13 +137,9 @@ public final class CaptureReader {
       sink.observe(
           Observation.gap(
                   "The snap length cut %s short. Record whole frames (tcpdump -s 0): RoCE needs 128 bytes of each, and iWARP all of it.",
-                  frames(cut))
+                  Figure.count("frames", cut, "frame"))
               // A connection has a gap of its own if that has cost it anything.
               .leaving(context.anyConnection() ? Outcome.WORKED : Outcome.UNKNOWN));
     }
-  }
-
-  private static Figure frames(long count) {
-    return new Figure("frames", count, count + (count == 1 ? " frame" : " frames"));
   }
 }

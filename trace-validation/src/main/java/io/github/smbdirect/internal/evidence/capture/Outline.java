@@ -2,12 +2,14 @@ package io.github.smbdirect.internal.evidence.capture;
 
 import io.github.smbdirect.internal.evidence.capture.file.CaptureFile;
 import io.github.smbdirect.internal.evidence.capture.file.DamagedCapture;
+import io.github.smbdirect.internal.evidence.capture.iwarp.TcpHeader;
 import io.github.smbdirect.internal.evidence.capture.net.Address;
 import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.net.Datagram;
 import io.github.smbdirect.internal.evidence.capture.net.Dissector;
 import io.github.smbdirect.internal.evidence.capture.net.Unread;
 import io.github.smbdirect.internal.input.Source;
+import io.github.smbdirect.internal.protocol.Ports;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,6 +25,8 @@ final class Outline {
 
   private static final int FURTHEST_RESEND = 1 << 22;
   private static final int FURTHEST_PSN_JUMP = 262_144 << PSN_SHIFT;
+
+  /** "MPA ID R", with which both of iWARP's first frames begin. */
   private static final long MPA = 0x4d50412049442052L;
 
   private enum Kind {
@@ -83,22 +87,19 @@ final class Outline {
   }
 
   private void tcp(Datagram segment) {
-    Bytes header = segment.captured();
+    TcpHeader header = TcpHeader.parse(segment);
     // A refusal has the sequence number 0 in every run.
-    if (header.limit() < 14 || ((header.get(13) & 4) != 0 && header.getInt(4) == 0)) {
+    if (header == null || (header.reset() && header.sequence() == 0)) {
       return;
     }
-    int size = (header.get(12) >> 4 & 15) * 4;
+    Bytes bytes = segment.captured();
     boolean smb =
-        isSmb(header.getChar(0))
-            || isSmb(header.getChar(2))
-            || (header.limit() >= size + 8 && header.getLong(size) == MPA);
-    var key = new Key(Kind.TCP, segment.source(), segment.destination(), header.getInt(0));
-    flow(key, (header.get(13) & 2) != 0, smb).reached(header.getInt(4));
-  }
-
-  private static boolean isSmb(int port) {
-    return port == 445 || port == 5445;
+        Ports.isSmb(header.sourcePort())
+            || Ports.isSmb(header.destinationPort())
+            || (bytes.limit() >= header.size() + Long.BYTES && bytes.getLong(header.size()) == MPA);
+    int ports = header.sourcePort() << 16 | header.destinationPort();
+    flow(new Key(Kind.TCP, segment.source(), segment.destination(), ports), header.syn(), smb)
+        .reached(header.sequence());
   }
 
   /** The offsets are those of InfiniBand volume 1, chapters 9 and 12. */

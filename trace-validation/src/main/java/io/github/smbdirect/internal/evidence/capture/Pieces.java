@@ -24,7 +24,9 @@ public final class Pieces {
   /** The names of {@code tcpdump -C}, and those of dumpcap and editcap. */
   private static final Pattern RING =
       Pattern.compile(
-          "(.*?)(?:\\.p?cap(\\d{0,9})|_(\\d{5})_\\d{14}(?:\\.\\w+)?)(?:\\.(?:gz|xz|zst|bz2|lz4))?");
+          "(.*?)(?:\\.p?cap(\\d{0,9})|_(\\d{5})_\\d{14}(?:\\.\\w+)?)(?:"
+              + Source.COMPRESSED
+              + ")?");
 
   private final List<Outline> outlines = new ArrayList<>();
 
@@ -94,7 +96,7 @@ public final class Pieces {
   }
 
   private static String withoutDigits(Outline file) {
-    return file.source.name().replaceAll("\\d|\\.(?:gz|xz|zst|bz2|lz4)$", "");
+    return file.source.name().replaceAll("\\d|" + Source.COMPRESSED + "$", "");
   }
 
   /** Returns how far the counter in a ring's names goes up, or 0 if they are not of one ring. */

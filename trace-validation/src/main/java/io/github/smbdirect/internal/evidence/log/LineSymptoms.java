@@ -62,11 +62,8 @@ final class LineSymptoms {
   }
 
   private static String who(LogLine line) {
-    return switch (line.side()) {
-      case null -> "the kernel";
-      case INITIATOR -> "the client";
-      case LISTENER -> "the server";
-    };
+    Side side = line.side();
+    return side == null ? "the kernel" : "the " + side.host();
   }
 
   /** Returns the meaning of the line's result in brackets, if it is known. */

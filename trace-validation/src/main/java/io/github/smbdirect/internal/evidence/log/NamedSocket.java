@@ -6,7 +6,6 @@ import io.github.smbdirect.internal.diagnosis.Symptom.Rank;
 import io.github.smbdirect.internal.input.Place;
 import io.github.smbdirect.internal.monitor.Recent;
 import io.github.smbdirect.internal.protocol.KernelCodes;
-import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
@@ -204,10 +203,7 @@ final class NamedSocket extends LoggedConnection {
   @Override
   String title() {
     return "%s socket %s, from %s"
-        .formatted(
-            socketStatuses.side() == Side.LISTENER ? "server" : "client",
-            pointer,
-            path.getFirst().place());
+        .formatted(socketStatuses.side().host(), pointer, path.getFirst().place());
   }
 
   @Override

@@ -41,7 +41,7 @@ final class TracefsConnection extends LoggedConnection {
   }
 
   /** The listener has one of SMB's ports, or else the lower one. */
-  static Side side(LogLine line) {
+  private static Side side(LogLine line) {
     long local = port(line.get("local"));
     long remote = port(line.get("remote"));
     return local < remote ? Side.LISTENER : Side.INITIATOR;
@@ -56,10 +56,7 @@ final class TracefsConnection extends LoggedConnection {
   }
 
   static String title(LogLine line) {
-    boolean initiator = side(line) == Side.INITIATOR;
-    return line.get(initiator ? "local" : "remote")
-        + " -> "
-        + line.get(initiator ? "remote" : "local");
+    return side(line).route(line.get("local"), line.get("remote"));
   }
 
   void take(LogLine line) {

@@ -72,7 +72,7 @@ final class UnattributedLines extends LoggedConnection {
     if (side == null) {
       return;
     }
-    printers.add(side == Side.LISTENER ? "server" : "client");
+    printers.add(side.host());
     traffic.take(line, side).ifPresent(symptom -> note(symptom, line));
     switch (line.form().meaning) {
       case SENT, RECEIVED, REFUSED -> {
@@ -108,10 +108,7 @@ final class UnattributedLines extends LoggedConnection {
 
   private void address(LogLine line, Side side) {
     if (line.has("remote") && addresses.size() <= MOST_ADDRESSES) {
-      addresses.add(
-          side == Side.INITIATOR
-              ? line.get("local") + " -> " + line.get("remote")
-              : line.get("remote") + " -> " + line.get("local"));
+      addresses.add(side.route(line.get("local"), line.get("remote")));
     }
   }
 

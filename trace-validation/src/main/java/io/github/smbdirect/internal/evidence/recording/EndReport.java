@@ -111,9 +111,7 @@ record EndReport(
     if (identity.local().isEmpty()) {
       return "the connection from line " + identity.line();
     }
-    return side == Side.INITIATOR
-        ? identity.local() + " -> " + identity.remote()
-        : identity.remote() + " -> " + identity.local();
+    return side.route(identity.local(), identity.remote());
   }
 
   private String module() {

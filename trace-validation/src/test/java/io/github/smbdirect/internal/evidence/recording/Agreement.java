@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.evidence.recording;
 
 import io.github.smbdirect.Connection;
+import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
@@ -145,9 +146,9 @@ public final class Agreement {
       @Override
       public void accept(RdmaEvent event) {
         if (event instanceof RdmaEvent.Send send) {
-          WireMessage first =
-              send.side() == Side.INITIATOR ? WireMessage.REQUEST : WireMessage.RESPONSE;
-          WireMessage kind = negotiating.remove(send.side()) ? first : WireMessage.DATA;
+
+          WireMessage kind =
+              negotiating.remove(send.side()) ? WireMessage.firstOf(send.side()) : WireMessage.DATA;
           sent.get(send.side()).add(kind.decode(SPEC, kind.sendStep(), send));
         }
       }
@@ -159,7 +160,7 @@ public final class Agreement {
       public void observe(Observation observation) {}
     }
     try (Source source = Source.open(capture)) {
-      CaptureReader.read(source, new Sink());
+      CaptureReader.read(Capture.of(source), new Sink());
     }
     return sent;
   }

@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Closed;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Loss;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.protocol.Side;
+import io.github.smbdirect.internal.text.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,7 @@ final class TcpInterleaver {
 
   private void lose(Lane lane, long upTo, Frame noticed) {
     long count = upTo - lane.stream.next();
-    String cause = count + (count == 1 ? " byte" : " bytes") + " of the TCP stream went unrecorded";
+    String cause = Text.count(count, "byte") + " of the TCP stream went unrecorded";
     events.gap(lane.side, noticed, Loss.LOST_FRAMES, cause);
     lane.deframer.skipTo(upTo);
     lane.stream.moveTo(upTo);

@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
+import io.github.smbdirect.internal.protocol.Ports;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.protocol.WireMessage;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.Set;
  * Holds a connection's first events until they show whether it carries SMB Direct, and who is who.
  */
 final class ProtocolDetector {
-  private static final Set<Integer> PORTS = Set.of(445, 5445);
+
   private static final int ENOUGH_SENDS = 8;
   private static final int MAX_EVENTS = 1 << 14;
 
@@ -30,7 +31,7 @@ final class ProtocolDetector {
 
   ProtocolDetector(RdmaSink.Route route) {
     this.route = route;
-    if (route.rolesKnown() || PORTS.contains(route.listenerPort())) {
+    if (route.rolesKnown() || Ports.isSmb(route.listenerPort())) {
       swapped = Optional.of(false);
     }
   }
@@ -66,8 +67,8 @@ final class ProtocolDetector {
   }
 
   private boolean negotiate(int request, int response) {
-    return is(sends.get(request), WireMessage.REQUEST)
-        && is(sends.get(response), WireMessage.RESPONSE);
+    return WireMessage.REQUEST.resembles(sends.get(request))
+        && WireMessage.RESPONSE.resembles(sends.get(response));
   }
 
   long heldBytes() {
@@ -80,7 +81,7 @@ final class ProtocolDetector {
 
   /** Half is enough, since a faulty message must not hide its connection. */
   boolean isSmbDirect() {
-    boolean usualPort = PORTS.contains(route.listenerPort());
+    boolean usualPort = Ports.isSmb(route.listenerPort());
     long alike =
         sends.stream()
             .filter(send ->
@@ -126,18 +127,11 @@ final class ProtocolDetector {
       }
       kept.add(event);
     }
-    // A response cannot really precede its request. With the acknowledgement lost, nothing else
-    // tells.
-    if (sends.size() >= 2
-        && is(sends.get(0), WireMessage.RESPONSE)
-        && is(sends.get(1), WireMessage.REQUEST)) {
+    // A response stands before its request only if the ACK that would order them was lost.
+    if (sends.size() >= 2 && negotiate(1, 0)) {
       kept.remove(sends.get(1));
       kept.add(kept.indexOf(sends.get(0)), sends.get(1));
     }
     return kept;
-  }
-
-  private static boolean is(RdmaEvent.Send send, WireMessage kind) {
-    return WireMessage.resembling(send).equals(Optional.of(kind));
   }
 }

@@ -9,7 +9,6 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Phrase;
-import io.github.smbdirect.internal.text.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,9 +81,7 @@ final class Reconnects {
   private static Optional<Observation> replaced(Life life, Frame next, int drops) {
     long nanos = Math.max(0, next.nanos() - life.last().nanos());
     Phrase again =
-        Phrase.of(
-            "the same client connects again %s later, at %s",
-            new Figure("silenceMicros", nanos / 1000, Text.duration(nanos)), next);
+        Phrase.of("the same client connects again %s later, at %s", Stalls.silence(nanos), next);
     return switch (life.ending()) {
       case IN_ORDER -> Optional.empty();
       case DROPPED -> Optional.of(dropped(life, again, drops)).filter(_ -> nanos < SOON_NANOS);

@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Decodes one side's Sends, and gathers the start of each upper-layer message. */
@@ -81,10 +80,8 @@ final class SendDecoder {
 
   /** A gap may have taken the negotiate message, or only what came before it. */
   private WireMessage kindOfFirst(RdmaEvent.Send send) {
-    WireMessage negotiate = side == Side.INITIATOR ? WireMessage.REQUEST : WireMessage.RESPONSE;
-    return !afterGap || WireMessage.resembling(send).equals(Optional.of(negotiate))
-        ? negotiate
-        : WireMessage.DATA;
+    WireMessage negotiate = WireMessage.firstOf(side);
+    return !afterGap || negotiate.resembles(send) ? negotiate : WireMessage.DATA;
   }
 
   private Smb2 gather(Fields step, ByteBuffer payload, int sendBytes) {

@@ -65,8 +65,7 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
    * @param binds whether it is a SESSION_SETUP that adds a channel to a session
    * @param descriptors none unless it is an offloaded request
    */
-  record Command(
-      long messageId, boolean response, Code code, boolean binds, List<Descriptor> descriptors) {
+  record Command(long messageId, Code code, boolean binds, List<Descriptor> descriptors) {
     /** Tells whether it is a WRITE, whose buffers the server reads. */
     boolean write() {
       return code == Code.WRITE;
@@ -89,7 +88,7 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
   /** Tells who sent a message that starts with these bytes, if they are an SMB2 header. */
   static Optional<Side> sender(ByteBuffer start) {
     return start.limit() >= 20 && start.getInt(0) == SMB2_MAGIC && start.getChar(4) == HEADER
-        ? Optional.of((start.getInt(16) & 1) == 0 ? Side.INITIATOR : Side.LISTENER)
+        ? Optional.of(isResponse(start) ? Side.LISTENER : Side.INITIATOR)
         : Optional.empty();
   }
 
@@ -99,6 +98,14 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
       return "encrypted SMB3";
     }
     return sender(start).map(side -> NAMES.get(2 * number(start) + side.index())).orElse("");
+  }
+
+  private static boolean isResponse(ByteBuffer header) {
+    return (header.getInt(16) & 1) != 0;
+  }
+
+  private static Code code(ByteBuffer header) {
+    return CODES.get(number(header));
   }
 
   private static int number(ByteBuffer header) {
@@ -116,9 +123,9 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
   }
 
   private static int channel(ByteBuffer bytes) {
-    Code code = CODES.get(number(bytes));
-    boolean response = (bytes.getInt(16) & 1) != 0;
-    return response || (code != Code.READ && code != Code.WRITE)
+    Code code = code(bytes);
+
+    return isResponse(bytes) || (code != Code.READ && code != Code.WRITE)
         ? 0
         : bytes.getInt(HEADER + (code == Code.WRITE ? 32 : 36));
   }
@@ -155,14 +162,15 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
   }
 
   private static Command command(ByteBuffer bytes, List<Descriptor> descriptors) {
-    Code code = CODES.get(number(bytes));
-    boolean response = (bytes.getInt(16) & 1) != 0;
-    boolean binds = code == Code.SESSION_SETUP && !response && (bytes.get(HEADER + 2) & 1) != 0;
-    return new Command(bytes.getLong(24), response, code, binds, descriptors);
+    Code code = code(bytes);
+
+    boolean binds =
+        code == Code.SESSION_SETUP && !isResponse(bytes) && (bytes.get(HEADER + 2) & 1) != 0;
+    return new Command(bytes.getLong(24), code, binds, descriptors);
   }
 
   private static List<Descriptor> descriptors(ByteBuffer bytes) {
-    int field = HEADER + (CODES.get(number(bytes)) == Code.WRITE ? 40 : 44);
+    int field = HEADER + (code(bytes) == Code.WRITE ? 40 : 44);
     ByteBuffer info = from(bytes, Math.max(bytes.getChar(field), HEADER + FIXED_PART));
     int length = bytes.getChar(field + 2);
     if (channel(bytes) == CHANNEL_TRANSFORM) {

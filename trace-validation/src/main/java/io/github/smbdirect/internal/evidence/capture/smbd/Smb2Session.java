@@ -1,15 +1,14 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
+import io.github.smbdirect.internal.diagnosis.Stalls;
 import io.github.smbdirect.internal.evidence.capture.smbd.Smb2.Code;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.Certainty;
-import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Phrase;
-import io.github.smbdirect.internal.text.Text;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -59,8 +58,7 @@ final class Smb2Session {
       Observation open =
           ObservationKind.UNANSWERED
               .observed(
-                  "%s when the capture ended, %s later.",
-                  lacksResponse(), new Figure("silenceMicros", nanos / 1000, Text.duration(nanos)))
+                  "%s when the capture ended, %s later.", lacksResponse(), Stalls.silence(nanos))
               .about(Side.LISTENER);
       return nanos < TOO_LONG_UNANSWERED_NANOS
           ? open.leaving(Outcome.UNKNOWN)
@@ -129,10 +127,7 @@ final class Smb2Session {
       lateResponse =
           ObservationKind.PAUSE
               .observed(
-                  "%s for %s, until %s.",
-                  request.lacksResponse(),
-                  new Figure("silenceMicros", nanos / 1000, Text.duration(nanos)),
-                  frame)
+                  "%s for %s, until %s.", request.lacksResponse(), Stalls.silence(nanos), frame)
               .about(Side.LISTENER)
               .leaving(Outcome.UNKNOWN);
     }

@@ -4,6 +4,7 @@ import io.github.smbdirect.internal.diagnosis.RdmaCondition;
 import io.github.smbdirect.internal.evidence.capture.iwarp.TcpHeader;
 import io.github.smbdirect.internal.evidence.capture.net.Datagram;
 import io.github.smbdirect.internal.input.Frame;
+import io.github.smbdirect.internal.protocol.Ports;
 import io.github.smbdirect.internal.results.Certainty;
 import io.github.smbdirect.internal.results.Observation;
 import java.util.LinkedHashMap;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the clients that tried iWARP's TCP port and never got a connection. */
 public final class IwarpPort {
-  private static final int PORT = 5445;
+
   private static final int MAX_PAIRS = 64;
 
   /** TCP itself gives a SYN up for lost after this long. */
@@ -33,11 +34,11 @@ public final class IwarpPort {
   private int unaccepted;
 
   public void accept(TcpHeader header, Datagram segment) {
-    boolean fromServer = header.sourcePort() == PORT;
+    boolean fromServer = header.sourcePort() == Ports.IWARP;
     boolean hasData = segment.length() > header.size();
     if (hasData
         || (unaccepted == 0 && !header.syn())
-        || (!fromServer && header.destinationPort() != PORT)) {
+        || (!fromServer && header.destinationPort() != Ports.IWARP)) {
       return;
     }
     Endpoints hosts = Endpoints.of(segment, fromServer);
@@ -64,7 +65,7 @@ public final class IwarpPort {
   }
 
   private static Observation failure(Endpoints hosts, Attempt attempt, Frame last) {
-    String port = hosts.server().withPort(PORT);
+    String port = hosts.server().withPort(Ports.IWARP);
     if (attempt.refused != null) {
       return RdmaCondition.CONNECTION.fails(
           "%s refused the iWARP connection from %s at %s.", port, hosts.client(), attempt.refused);

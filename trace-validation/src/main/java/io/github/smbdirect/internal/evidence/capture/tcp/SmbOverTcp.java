@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.evidence.capture.net.Address;
 import io.github.smbdirect.internal.evidence.capture.net.Bytes;
 import io.github.smbdirect.internal.evidence.capture.net.Datagram;
 import io.github.smbdirect.internal.evidence.capture.rdma.Survey;
+import io.github.smbdirect.internal.protocol.Ports;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** Follows SMB over TCP, on any port, and keeps a {@link Dialogue} for each client and server. */
 public final class SmbOverTcp {
-  private static final int PORT = 445;
+
   private static final int MAX_STREAMS = 256;
   private static final int MAX_PAIRS = 1024;
 
@@ -40,12 +41,12 @@ public final class SmbOverTcp {
     int from = header.sourcePort();
     int to = header.destinationPort();
     Bytes data = segment.captured().part(header.size(), Integer.MAX_VALUE);
-    boolean opens = header.syn() && (from == PORT || to == PORT);
+    boolean opens = header.syn() && (from == Ports.SMB || to == Ports.SMB);
     boolean starts = opens || MessageStream.startsMessage(data);
     if (!starts && (!anyStream || data.limit() == 0)) {
       return;
     }
-    Endpoints hosts = Endpoints.of(segment, from == PORT || (to != PORT && from < to));
+    Endpoints hosts = Endpoints.of(segment, from == Ports.SMB || (to != Ports.SMB && from < to));
     var direction = new Direction(hosts, from << 16 | to);
     MessageStream stream = streams.get(direction);
     if (stream == null && starts) {

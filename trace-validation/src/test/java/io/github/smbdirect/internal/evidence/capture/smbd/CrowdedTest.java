@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
 import io.github.smbdirect.internal.results.ConnectionReport;
@@ -67,7 +68,7 @@ class CrowdedTest {
   private static List<ConnectionReport> reports(CaptureBuilder capture, long limit)
       throws IOException {
     var tap = new SmbDirectFilter(Specification.bundled(), "f", false, Timelines.NONE, limit);
-    CaptureReader.read(capture.source(), tap);
+    CaptureReader.read(Capture.of(capture.source()), tap);
     return tap.results().stream().map(SmbDirectFilter.Result::report).toList();
   }
 }

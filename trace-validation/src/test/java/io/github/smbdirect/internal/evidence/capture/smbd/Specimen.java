@@ -1,6 +1,7 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
 import io.github.smbdirect.Connection;
+import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
@@ -36,7 +37,7 @@ record Specimen(CaptureBuilder capture, List<RdmaEvent> events) {
     List<RdmaEvent> events = new ArrayList<>();
     try {
       CaptureReader.read(
-          capture.source(),
+          Capture.of(capture.source()),
           new RdmaSink() {
             @Override
             public Connection open(Route route) {
