@@ -1,11 +1,6 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
-import io.github.smbdirect.internal.diagnosis.RdmaCondition;
-import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
-import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink.Route;
 import io.github.smbdirect.internal.evidence.capture.rdma.Survey;
-import io.github.smbdirect.internal.evidence.capture.rdma.Transport;
-import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.Certainty;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
@@ -14,50 +9,25 @@ import io.github.smbdirect.internal.results.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Says why a capture has no SMB Direct message, with advice that fits what it does have.
  *
  * @param otherRdma whether it has RDMA connections of another protocol
  */
-record Absence(String file, Survey survey, boolean otherRdma, Tries tries) {
+record Absence(String file, Survey survey, boolean otherRdma, Attempts attempts) {
   private static final int MAX_OF_A_SORT = 4;
   private static final String BLIND_TAP =
       "Plain tcpdump on a network interface does not see what an RDMA adapter offloads: record on"
           + " the RDMA device (tcpdump -i mlx5_0) or at a mirror port, from before the mount.";
 
-  /** The RDMA connections that carried no message. */
-  static final class Tries {
-    private boolean any;
-    private boolean anyUnrefused;
-    private @Nullable Observation refusal;
-
-    void add(Route route, List<RdmaEvent> events) {
-      any = true;
-      var closed = events.stream().filter(RdmaEvent.Closed.class::isInstance).findFirst();
-      // Linux tries 5445 first, where only iWARP is expected to answer.
-      int lastPort = route.transport() == Transport.IWARP ? 5445 : 445;
-      if (closed.isEmpty() || closed.get().side() != Side.LISTENER) {
-        anyUnrefused = true;
-      } else if (route.listenerPort() == lastPort && refusal == null) {
-        refusal =
-            RdmaCondition.CONNECTION.fails(
-                "%s turned the client away at %s, and no other attempt succeeded.",
-                route.listener(), closed.get().frame());
-      }
-    }
-  }
-
   List<Observation> observations() {
     List<Observation> reasons = new ArrayList<>(survey.failedConnects());
-    if (tries.refusal != null && !tries.anyUnrefused) {
-      reasons.add(tries.refusal);
-    }
+    attempts.refusal().ifPresent(reasons::add);
     boolean refused = reasons.stream().anyMatch(reason -> reason.outcome() == Outcome.FAILED);
     // While RDMA may be in use with one server, another that lacks it is no failure.
     boolean possible =
-        tries.anyUnrefused
+        attempts.anyUnrefused()
             || !survey.smbOverTcp().stream().allMatch(Survey.Hindered.class::isInstance);
     List<Observation> hindrances = new ArrayList<>();
     List<Observation> doubts = new ArrayList<>();
@@ -78,7 +48,7 @@ record Absence(String file, Survey survey, boolean otherRdma, Tries tries) {
           Observation.gap("%s Record where the traffic is outside the tunnel.", survey.tunnels())
               .headed("the frames are in a tunnel that is not read"));
     }
-    if (all.isEmpty() && !tries.any && !survey.unreadLinks()) {
+    if (all.isEmpty() && !attempts.any() && !survey.unreadLinks()) {
       all.add(nothing());
     }
     return all;
@@ -86,7 +56,7 @@ record Absence(String file, Survey survey, boolean otherRdma, Tries tries) {
 
   private Observation offered(Phrase offer) {
     String next =
-        tries.any
+        attempts.any()
             ? "An RDMA connection was tried, and carried no message."
             : seesRdma()
                 ? "This tap sees RDMA, so the client has not tried it here."

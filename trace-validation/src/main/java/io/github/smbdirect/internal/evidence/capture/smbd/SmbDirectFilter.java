@@ -1,15 +1,14 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
+import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
 import io.github.smbdirect.internal.evidence.capture.rdma.Survey;
 import io.github.smbdirect.internal.input.Frame;
-import io.github.smbdirect.internal.results.Certainty;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
-import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
@@ -17,14 +16,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the SMB Direct connections out of a capture's RDMA traffic, and judges each. */
 public final class SmbDirectFilter implements RdmaSink {
-  private static final int MAX_ATTEMPTS_SHOWN = 8;
 
   private final Specification spec;
   private final String file;
@@ -34,10 +30,10 @@ public final class SmbDirectFilter implements RdmaSink {
   private final List<Observation> observations = new ArrayList<>();
   private final Set<Candidate> candidates = new LinkedHashSet<>();
   private final long maxHeldBytes;
-  private final Absence.Tries tries = new Absence.Tries();
+  private final Attempts attempts = new Attempts();
   private Survey survey = Survey.NOTHING;
   private long heldBytes;
-  private long attempts;
+
   private long others;
   private long unreadable;
   private boolean crowded;
@@ -97,11 +93,7 @@ public final class SmbDirectFilter implements RdmaSink {
   /** Returns what concerns no one connection. */
   public List<Observation> observations() {
     List<Observation> all = new ArrayList<>(observations);
-    if (attempts > MAX_ATTEMPTS_SHOWN) {
-      var more = Figure.count("attempts", attempts - MAX_ATTEMPTS_SHOWN, "more attempt");
-      all.add(
-          ObservationKind.DISCONNECT.observed("%s carried no message.", more).with(Certainty.NOTE));
-    }
+    attempts.untold().ifPresent(all::add);
     if (others > 0) {
       all.add(
           ObservationKind.OTHER_TRAFFIC.observed(
@@ -114,7 +106,7 @@ public final class SmbDirectFilter implements RdmaSink {
               count(unreadable)));
     }
     if (results.isEmpty() && unreadable == 0) {
-      all.addAll(new Absence(file, survey, others > 0, tries).observations());
+      all.addAll(new Absence(file, survey, others > 0, attempts).observations());
     } else if (!survey.tunnels().isEmpty()) {
       all.add(ObservationKind.OTHER_TRAFFIC.observed("%s", survey.tunnels()));
     }
@@ -204,34 +196,8 @@ public final class SmbDirectFilter implements RdmaSink {
       } else if (start.hasSends()) {
         others++;
       } else {
-        tries.add(route, start.events());
-        if (attempts++ < MAX_ATTEMPTS_SHOWN) {
-          attempt(start.events());
-        }
+        attempts.add(route, start.events()).ifPresent(observations::add);
       }
-    }
-
-    /**
-     * A Linux client's first try, at the other port, fails like this on every healthy RoCE mount.
-     */
-    private void attempt(List<RdmaEvent> events) {
-      TransportIncidents incidents = new TransportIncidents();
-      events.forEach(event -> incidents.accept(event.side(), event));
-      Phrase start =
-          Phrase.of(
-              "%s -> %s, %s, from %s, carried no message",
-              route.initiator(), route.listener(), route.transport(), route.first());
-      Optional<Observation> close = incidents.closing(Phrase.EMPTY, Certainty.NOTE);
-      observations.add(
-          Stream.of(incidents.errors(), close.stream().toList(), incidents.gaps(false))
-              .flatMap(List::stream)
-              .findFirst()
-              .map(why ->
-                  why.kind()
-                      .observed("%s: %s", start, why.statement())
-                      .with(why.certainty())
-                      .about(why.side()))
-              .orElse(ObservationKind.DISCONNECT.observed("%s.", start).with(Certainty.NOTE)));
     }
 
     @Override
