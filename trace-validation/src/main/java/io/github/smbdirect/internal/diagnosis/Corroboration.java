@@ -12,7 +12,7 @@ public final class Corroboration {
   private final boolean settled;
 
   public Corroboration(List<ConnectionReport> captured) {
-    // One that ends while a connection is open may have ended before the trouble began.
+    // A capture that ends while a connection is open may have ended before the trouble began.
     settled =
         !captured.isEmpty()
             && captured.stream()

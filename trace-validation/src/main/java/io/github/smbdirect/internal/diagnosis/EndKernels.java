@@ -67,7 +67,8 @@ final class EndKernels {
     if (known.isEmpty() || known.stream().anyMatch(k -> range.includes(k.kernel()))) {
       return Optional.empty();
     }
-    // Of a peer that left no trace here, one can only guess, so its bugs get a mention and no more.
+    // If the peer's version is unknown, a bug that only the peer could have is mentioned, but not
+    // listed as fitting.
     boolean peerUnknown = !local && ends.stream().anyMatch(end -> at(end).isEmpty());
     if (peerUnknown && unnamed.stream().allMatch(end -> at(end, own).isEmpty())) {
       return Optional.empty();

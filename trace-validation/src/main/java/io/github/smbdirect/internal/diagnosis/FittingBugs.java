@@ -56,7 +56,7 @@ public final class FittingBugs {
     kernels = new EndKernels(given, report.observations());
     oversize = oversizeSend();
     bothLogged = loggedDisconnect(Side.INITIATOR) && loggedDisconnect(Side.LISTENER);
-    // But for splats, a file's first cause stands for its others.
+    // Each splat is a cause. Of a file's other failures, only the first is.
     Set<Optional<String>> files = new HashSet<>();
     causes =
         failures.stream()

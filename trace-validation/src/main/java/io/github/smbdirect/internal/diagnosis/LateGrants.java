@@ -48,7 +48,8 @@ public final class LateGrants {
   private record Wait(
       Sent lastCredit, Sent grant, boolean inTrain, boolean empty, boolean keepalive) {
     /**
-     * What follows a message with payload may be the mere answer to it, unless it answers an older.
+     * Tells whether {@code next} had been waiting. If the grant came with a request, it may only be
+     * the answer to that, unless its MessageId is older.
      */
     boolean heldBack(Side side, Sent next) {
       return inTrain

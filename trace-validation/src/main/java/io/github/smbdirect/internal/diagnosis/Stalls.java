@@ -51,7 +51,8 @@ public abstract sealed class Stalls
           .stream().toList();
     }
     List<Observation> causes = poolsExceeded();
-    // Both run out only by a last credit that grants nothing, unless something has forced that.
+    // Both run out only if one spends its last credit without a grant, which is the cause
+    // unless it had no receive left to grant.
     boolean both = sides.bothOutOfCredit();
     Observation stall =
         stall(starved, both && causes.isEmpty())

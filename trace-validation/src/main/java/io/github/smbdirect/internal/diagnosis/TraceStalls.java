@@ -30,7 +30,7 @@ public final class TraceStalls extends Stalls {
       long silence,
       boolean timedOut,
       Supplier<Table> lastSteps) {
-    // Without a wait there is nothing to tell that the trace's end does not, but for a deadlock.
+    // An open trace counts as closed, so that only a long wait or a deadlock is a stall.
     super(sides, closed || !sides.bothOutOfCredit(), timedOut || silence >= STALL_NANOS);
     this.end = end;
     this.silence = silence;

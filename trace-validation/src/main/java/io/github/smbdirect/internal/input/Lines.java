@@ -58,7 +58,7 @@ public final class Lines {
     return number;
   }
 
-  /** Leaves one line behind. The next starts at {@code position}. */
+  /** Moves past one line. The next starts at {@code position}. */
   public void pass(int position) {
     start = position;
     number++;

@@ -188,7 +188,7 @@ public final class Source implements AutoCloseable {
     return stream;
   }
 
-  /** Finds a bomb at the speed of decompressing, for a reader that is far slower than that. */
+  /** Refuses a decompression bomb now, which a slow reader would take far longer to reach. */
   public void checkRatio() {
     if (rewinder != null && content.isCompressed()) {
       try {

@@ -88,7 +88,8 @@ final class Outline {
 
   private void tcp(Datagram segment) {
     TcpHeader header = TcpHeader.parse(segment);
-    // A refusal has the sequence number 0 in every run.
+    // A reset that refuses a connection always has the sequence number 0, so it tells no runs
+    // apart.
     if (header == null || (header.reset() && header.sequence() == 0)) {
       return;
     }

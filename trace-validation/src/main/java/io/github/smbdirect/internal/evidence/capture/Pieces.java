@@ -72,7 +72,7 @@ public final class Pieces {
     }
     boolean counted = counterStep(outlines.getLast(), next) == 1;
     if (next.frames == 0) {
-      // A ring that turns by the clock leaves a file without frames when nothing is sent.
+      // A recorder that starts a new file by the clock leaves empty ones while nothing is sent.
       return counted || (outlines.size() > 1 && isNamedLike(next));
     }
     long pause = next.firstNanos - whole().lastNanos;

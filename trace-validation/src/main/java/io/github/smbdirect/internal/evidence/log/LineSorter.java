@@ -92,7 +92,7 @@ final class LineSorter {
   }
 
   private void trace(LogLine line) {
-    // One that listens has no peer.
+    // A socket that only listens has no peer.
     if (line.get("remote").endsWith(":0")) {
       return;
     }
@@ -176,7 +176,7 @@ final class LineSorter {
     }
     unattributed.usedElsewhere =
         found.stream().flatMap(one -> one.inUse().stream()).findFirst().orElse(null);
-    // Beside sockets that are named, lines that only chatter are no connection of their own.
+    // Beside named sockets, lines that report no trouble are not a connection of their own.
     if (!sockets.isEmpty()
         && !unattributed.matter()
         && messages.values().stream().allMatch(n -> n == 0 || found.size() == 2)) {

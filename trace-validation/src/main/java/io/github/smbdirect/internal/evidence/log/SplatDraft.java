@@ -114,7 +114,7 @@ final class SplatDraft {
     } else {
       stack.addAll(0, top.stream().distinct().toList());
     }
-    // These two have a line of their own that names no frame, and people often paste only that.
+    // People often paste only the line that reports one of these, and it names no frame.
     if (stack.isEmpty() && kind == Kind.SLAB_LEAK) {
       stack.add(new Frame("__kmem_cache_shutdown", ""));
     } else if (stack.isEmpty() && kind == Kind.DRAIN_FAILED) {

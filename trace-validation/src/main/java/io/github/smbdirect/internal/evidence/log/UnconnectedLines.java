@@ -45,8 +45,7 @@ final class UnconnectedLines {
     } else if (line.shared()) {
       dumped |= meaning == Meaning.SERVER;
       offered |= line.is(Meaning.LISTENER, "offered");
-      // An RDMA mount lacks the lines of SMB Direct too, if it is reconnecting or they were cut
-      // out.
+      // An RDMA mount has no lines of SMB Direct either while it reconnects, or in a cut dump.
       rdmaMount |= line.is(Meaning.COUNTERS, "rdma");
       mount = mount == null && dumped && line.get("session").equals("1") ? place : mount;
       client = client == null && meaning == Meaning.CLIENT ? place : client;

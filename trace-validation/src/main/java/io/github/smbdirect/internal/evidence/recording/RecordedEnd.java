@@ -155,7 +155,7 @@ final class RecordedEnd {
             () -> gap(entry.place(), "the recorder could not read a message's header"));
   }
 
-  /** An event was lost unnoticed, at some time before, and what was found since may rest on it. */
+  /** Shows that the recorder lost an event without noticing, on which any finding may rest. */
   private void contradiction(Place place) {
     if (whole && !closed) {
       contradicted = true;

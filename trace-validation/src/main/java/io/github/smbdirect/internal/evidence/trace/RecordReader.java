@@ -80,7 +80,7 @@ final class RecordReader {
     }
   }
 
-  /** The engines never forget a string, so their number is bounded. */
+  /** The rule engines keep every string that they meet, so a trace may have only so many. */
   private String word(Field field) throws DamagedTrace {
     JsonObject.Member member = field.member;
     String word = member.text();

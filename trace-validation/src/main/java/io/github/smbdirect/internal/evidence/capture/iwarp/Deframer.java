@@ -195,7 +195,9 @@ final class Deframer {
     cursor = end;
   }
 
-  /** The first FPDU has no right CRC before it to go by, and one that is cut has none at all. */
+  /**
+   * Tells whether no CRC confirms an FPDU's length, since it is the first or its end is missing.
+   */
   private boolean isUnconfirmed(long end) {
     return cursor == firstFpdu || (end >= bytes.highest() && bytes.containing(end - 1) == null);
   }

@@ -41,7 +41,7 @@ final class FpduCrc {
     if (hadRight || own != Check.WRONG) {
       return hadRight && (own == Check.WRONG || own == Check.NOT_IN_USE);
     }
-    // The first has only the next to go by. With its length damaged, the next is not found.
+    // With no right CRC so far, the next FPDU decides. If that is malformed, this length is wrong.
     Fpdu next = Fpdu.at(stream, end);
     return next != null
         && (!next.isWellFormed() || check(end, stream.skip(end, next.size())) == Check.RIGHT);

@@ -2,7 +2,9 @@ package io.github.smbdirect.internal.evidence.capture.roce;
 
 import io.github.smbdirect.internal.protocol.Side;
 
-/** One side's place in a connection. */
+/**
+ * One side of a connection. It is free until a {@link OneWay} has been found to hold its packets.
+ */
 record ConnectionSide(RoceConnection connection, Side side) {
   ConnectionSide opposite() {
     return new ConnectionSide(connection, side.peer());
@@ -17,7 +19,7 @@ record ConnectionSide(RoceConnection connection, Side side) {
     return admits(packet) || (isFree() && connection.handshake.names(side, packet.queuePair));
   }
 
-  /** Returns whether the seat is free, and the side's handshake message follows that frame. */
+  /** Returns whether it is free, and its handshake message follows that frame. */
   boolean wasOfferedAfter(long frame) {
     CmMessage introduction = connection.handshake.introduction(side);
     return isFree() && introduction != null && introduction.frame.number() > frame;

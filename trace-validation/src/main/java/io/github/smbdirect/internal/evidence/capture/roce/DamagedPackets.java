@@ -85,7 +85,7 @@ public final class DamagedPackets {
   /** Passes on what waits, and tells of the damage. */
   public Optional<Observation> finish() {
     for (Direction direction : directions.values()) {
-      // One whose address is damaged has a direction to itself.
+      // A packet with a damaged address is the only one in its direction, so others must decide.
       if (anyRight && direction.doubted != null) {
         drop(direction.doubted);
       } else {

@@ -57,16 +57,16 @@ final class OneWay {
   private final Range responses = new Range();
   private List<Packet> unassigned = new ArrayList<>();
   private @Nullable CmMessage disconnection;
-  private @Nullable ConnectionSide seat;
+  private @Nullable ConnectionSide sender;
   private @Nullable OneWay partner;
   private long packets;
   private long latestFrame;
 
-  /** The use of the queue pair before this one, in case it is this one that is the stray. */
+  /** The earlier use of the queue pair, in case this one is only a packet with a damaged number. */
   @Nullable OneWay previous;
 
   /** The unused handshake that named this queue pair, or else the latest between the hosts. */
-  @Nullable ConnectionSide likelySeat;
+  @Nullable ConnectionSide likelySender;
 
   OneWay(Hosts hosts, Packet first, BiConsumer<OneWay, Packet> release) {
     delivery = packet -> release.accept(this, packet);
@@ -74,24 +74,24 @@ final class OneWay {
     this.first = first;
   }
 
-  @Nullable ConnectionSide seat() {
-    return seat;
+  @Nullable ConnectionSide sender() {
+    return sender;
   }
 
   boolean lacksWayBack() {
-    return seat == null ? partner == null : seat.opposite().isFree();
+    return sender == null ? partner == null : sender.opposite().isFree();
   }
 
   @Nullable OneWay partner() {
     return partner;
   }
 
-  /** Joins two directions, of which at least one has no seat. */
+  /** Joins two directions, of which at least one has no known sender. */
   void pairWith(OneWay other) {
-    if (seat != null) {
-      other.take(seat.opposite());
-    } else if (other.seat != null) {
-      take(other.seat.opposite());
+    if (sender != null) {
+      other.assignTo(sender.opposite());
+    } else if (other.sender != null) {
+      assignTo(other.sender.opposite());
     } else {
       partner = other;
       other.partner = this;
@@ -104,12 +104,12 @@ final class OneWay {
    * @param handshake the sender's place in its latest handshake with that host
    */
   boolean fits(Packet packet, @Nullable ConnectionSide handshake) {
-    if (seat != null && seat.connection().wasAbandoned()) {
+    if (sender != null && sender.connection().wasAbandoned()) {
       return false;
     }
     Range range = rangeOf(packet);
     boolean leaving =
-        seat == null ? disconnection != null : seat.connection().isLeaving(seat.side());
+        sender == null ? disconnection != null : sender.connection().isLeaving(sender.side());
     int ahead = range.empty ? 0 : Packet.ahead(packet.psn, range.high);
     if (Math.abs(ahead) < MAX_JUMP_BETWEEN_CONNECTIONS) {
       return true;
@@ -123,17 +123,17 @@ final class OneWay {
     boolean firstOfSeries = rangeOf(packet).empty;
     rangeOf(packet).add(packet.psn);
     latestFrame = packet.frame.number();
-    if (seat == null) {
+    if (sender == null) {
       unassigned.add(packet);
     } else {
-      seat.connection().accept(seat.side(), packet);
+      sender.connection().accept(sender.side(), packet);
     }
     return (firstOfSeries || ++packets < 32 || packets % 32 == 0) && lacksWayBack();
   }
 
   void disconnect(CmMessage message) {
-    if (seat != null) {
-      seat.connection().manage(seat.side(), message);
+    if (sender != null) {
+      sender.connection().manage(sender.side(), message);
     } else if (disconnection == null) {
       disconnection = message;
     }
@@ -145,8 +145,8 @@ final class OneWay {
         || (requests.overlaps(other.responses) && !responses.contradicts(other.requests));
   }
 
-  /** Takes a seat, and gives the opposite one to its partner. */
-  void take(ConnectionSide free) {
+  /** Settles who sends these packets, and so who sends its partner's. */
+  void assignTo(ConnectionSide free) {
     record Sent(Side side, Packet packet) {}
     Map<Side, OneWay> ways = new EnumMap<>(Map.of(free.side(), this));
     if (partner != null && free.opposite().isFree()) {
@@ -158,8 +158,8 @@ final class OneWay {
     }
     List<Sent> waiting = new ArrayList<>();
     ways.forEach((side, way) -> {
-      way.seat = new ConnectionSide(free.connection(), side);
-      way.likelySeat = null;
+      way.sender = new ConnectionSide(free.connection(), side);
+      way.likelySender = null;
       free.connection().bind(side);
       way.unassigned.forEach(packet -> waiting.add(new Sent(side, packet)));
       way.unassigned = List.of();

@@ -99,7 +99,7 @@ final class Packet implements Backlog.Held {
   @Override
   public void release() {
     Objects.requireNonNull(delivery).accept(this);
-    // Some packets are remembered, and must not keep an outgrown ring alive.
+    // Some packets are remembered, and must not keep the backlog's old buffer in memory.
     payload = Bytes.EMPTY;
   }
 
@@ -137,7 +137,8 @@ final class Packet implements Backlog.Held {
     if (opcode.kind() != Opcode.Kind.ACKNOWLEDGE) {
       return 0;
     }
-    // Of the things that it might have said, this one claims least.
+    // If the snap length cut it off, assume the syndrome that acknowledges least and shows no
+    // error.
     return extensionRecorded == 0 ? SEQUENCE_ERROR : (int) (extensionStart >> 56) & 0x7f;
   }
 

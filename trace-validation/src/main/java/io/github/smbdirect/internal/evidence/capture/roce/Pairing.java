@@ -40,11 +40,11 @@ final class Pairing {
     ways.add(way);
   }
 
-  /** Gives a seat to packets that were recorded before the handshake message that explains them. */
-  boolean fill(ConnectionSide seat) {
-    for (OneWay way : candidates(seat.connection().hosts(seat.side()))) {
-      if (way.seat() == null && seat.admits(way.first)) {
-        way.take(seat);
+  /** Looks for a side's packets among those that were recorded before its handshake message. */
+  boolean fill(ConnectionSide sender) {
+    for (OneWay way : candidates(sender.connection().hosts(sender.side()))) {
+      if (way.sender() == null && sender.admits(way.first)) {
+        way.assignTo(sender);
         return true;
       }
     }
@@ -54,7 +54,7 @@ final class Pairing {
   void findWayBack(OneWay way) {
     OneWay partner = null;
     for (OneWay other : candidates(way.hosts.reversed())) {
-      boolean possible = other.lacksWayBack() && (way.seat() == null || other.seat() == null);
+      boolean possible = other.lacksWayBack() && (way.sender() == null || other.sender() == null);
       if (possible && !other.equals(way) && way.answers(other)) {
         if (partner != null) {
           return;
@@ -67,27 +67,29 @@ final class Pairing {
     }
   }
 
-  /** Returns a direction's seat. If it has none, no handshake is going to give it one any more. */
+  /**
+   * Returns a direction's sender. If that is still unknown, it is too late for a handshake to tell.
+   */
   ConnectionSide settle(OneWay way) {
-    if (way.seat() == null && way.lacksWayBack()) {
+    if (way.sender() == null && way.lacksWayBack()) {
       findWayBack(way);
     }
-    if (way.seat() == null) {
+    if (way.sender() == null) {
       OneWay leader = leader(way, Objects.requireNonNullElse(way.partner(), way));
-      ConnectionSide likely = likelySeat(leader);
-      leader.take(
+      ConnectionSide likely = likelySender(leader);
+      leader.assignTo(
           likely != null
               ? likely
               : new ConnectionSide(
                   connections.apply(leader.hosts, leader.first.frame), Side.INITIATOR));
     }
-    return Objects.requireNonNull(way.seat());
+    return Objects.requireNonNull(way.sender());
   }
 
   /** With no sign of a handshake, the first to ask is taken for the initiator. */
   private static OneWay leader(OneWay one, OneWay other) {
-    if (likelySeat(one) != null || likelySeat(other) != null) {
-      return likelySeat(one) != null ? one : other;
+    if (likelySender(one) != null || likelySender(other) != null) {
+      return likelySender(one) != null ? one : other;
     }
     if (one.first.opcode.isResponse() != other.first.opcode.isResponse()) {
       return one.first.opcode.isResponse() ? other : one;
@@ -95,9 +97,11 @@ final class Pairing {
     return one.first.frame.number() < other.first.frame.number() ? one : other;
   }
 
-  private static @Nullable ConnectionSide likelySeat(OneWay way) {
-    ConnectionSide seat = way.likelySeat;
-    return seat != null && seat.tolerates(way.first) && seat.opposite().isFree() ? seat : null;
+  private static @Nullable ConnectionSide likelySender(OneWay way) {
+    ConnectionSide sender = way.likelySender;
+    return sender != null && sender.tolerates(way.first) && sender.opposite().isFree()
+        ? sender
+        : null;
   }
 
   private Collection<OneWay> candidates(Hosts hosts) {
@@ -105,7 +109,7 @@ final class Pairing {
     if (ways == null) {
       return List.of();
     }
-    ways.removeIf(way -> way.seat() != null && !way.lacksWayBack());
+    ways.removeIf(way -> way.sender() != null && !way.lacksWayBack());
     return ways;
   }
 }

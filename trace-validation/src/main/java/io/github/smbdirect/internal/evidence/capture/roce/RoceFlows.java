@@ -78,6 +78,7 @@ public final class RoceFlows {
 
   private void release(OneWay way, Packet packet) {
     RoceConnection connection = pairing.settle(way).connection();
+    // This marks it as in use, so that it is not the next to be crowded out.
     live.get(connection);
     connection.release(packet);
   }
@@ -86,14 +87,14 @@ public final class RoceFlows {
     OneWay current = ways.get(key);
     ConnectionSide handshake = latestHandshake.get(key.hosts);
     boolean fits = current != null && current.fits(packet, handshake);
-    ConnectionSide seat = announced.get(key);
+    ConnectionSide sender = announced.get(key);
     // Until a side's own handshake message, what fits the old connection belongs to that.
-    if (seat != null
-        && seat.admits(packet)
-        && (!fits || seat.connection().handshake.introduction(seat.side()) != null)) {
+    if (sender != null
+        && sender.admits(packet)
+        && (!fits || sender.connection().handshake.introduction(sender.side()) != null)) {
       announced.remove(key);
       OneWay way = begin(key, packet);
-      way.take(seat);
+      way.assignTo(sender);
       return way;
     }
     if (current != null && fits) {
@@ -106,7 +107,7 @@ public final class RoceFlows {
       return previous;
     }
     OneWay way = begin(key, packet);
-    way.likelySeat = seat != null && seat.isFree() ? seat : handshake;
+    way.likelySender = sender != null && sender.isFree() ? sender : handshake;
     if (current != null) {
       markReplaced(current, packet.frame);
       current.previous = null;
@@ -123,9 +124,9 @@ public final class RoceFlows {
   }
 
   private static void markReplaced(OneWay way, @Nullable Frame at) {
-    ConnectionSide seat = way.seat();
-    if (seat != null) {
-      seat.connection().replaced(at);
+    ConnectionSide sender = way.sender();
+    if (sender != null) {
+      sender.connection().replaced(at);
     }
   }
 
@@ -147,10 +148,10 @@ public final class RoceFlows {
     }
   }
 
-  private void announce(ConnectionSide seat) {
-    int queuePair = seat.connection().handshake.destination(seat.side());
-    if (queuePair != CmMessage.ABSENT && seat.isFree() && !pairing.fill(seat)) {
-      announced.put(new Key(seat.connection().hosts(seat.side()), queuePair), seat);
+  private void announce(ConnectionSide sender) {
+    int queuePair = sender.connection().handshake.destination(sender.side());
+    if (queuePair != CmMessage.ABSENT && sender.isFree() && !pairing.fill(sender)) {
+      announced.put(new Key(sender.connection().hosts(sender.side()), queuePair), sender);
     }
   }
 

@@ -204,7 +204,7 @@ final class CapturedSteps {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // The very event; comparing contents is far slower.
+  @SuppressWarnings("ReferenceEquality") // Comparing contents is far slower.
   private boolean isLatest(DecodedEvent event) {
     Row latest = recent.latest();
     return latest != null && latest.event() == event;

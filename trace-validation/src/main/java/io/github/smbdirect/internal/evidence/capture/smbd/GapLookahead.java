@@ -50,7 +50,7 @@ final class GapLookahead {
     Counts own = of(seen.side());
     Counts peer = of(seen.side().peer());
     if (seen.is(RdmaEvent.Gap.class)) {
-      // Balances cannot be learnt again, so only a side's first gap needs moving.
+      // Credits stay unknown after a gap, so only a side's first gap needs moving.
       if (!own.doubted) {
         doubt(seen);
       }

@@ -117,7 +117,9 @@ public final class SmbDirectFilter implements RdmaSink {
     return Figure.count("connections", connections, "RDMA connection");
   }
 
-  /** Frees half at once, so that it is seldom needed. Those that hold most pay for it. */
+  /**
+   * Frees half at once, so that it is seldom needed, starting with the connections that hold most.
+   */
   private void makeRoom(Frame now) {
     List<Candidate> heaviestFirst = new ArrayList<>(candidates);
     heaviestFirst.sort(Comparator.comparingLong(candidate -> -candidate.weight));

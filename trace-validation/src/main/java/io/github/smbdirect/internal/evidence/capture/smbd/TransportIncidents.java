@@ -86,7 +86,9 @@ final class TransportIncidents {
         .toList();
   }
 
-  /** Returns whose work failed. But for running out of retries, it is the peer that says so. */
+  /**
+   * Returns whose work failed. A side shows its own retries, but other errors come from its peer.
+   */
   private static Side failed(Repeated<RdmaEvent.TransportError> error) {
     return error.first().kind() == ObservationKind.RETRY_EXHAUSTED
         ? error.side()
