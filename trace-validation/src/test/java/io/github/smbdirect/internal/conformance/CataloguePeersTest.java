@@ -18,6 +18,7 @@ import io.github.smbdirect.fabric.Access;
 import io.github.smbdirect.fabric.Fabric;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Observation;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import io.github.smbdirect.internal.wire.DataTransfer;
 import io.github.smbdirect.sim.SimFabric;
@@ -120,10 +121,10 @@ class CataloguePeersTest extends ConnectionFixture {
         .contains("overlooked");
     String strict = trace.toString(StandardCharsets.UTF_8).replace("Reference/2", "Reference/1");
     assertThat(
-            Validator.bundled()
-                .validate(List.of(Source.of("strict", strict.getBytes(StandardCharsets.UTF_8))))
-                .findings())
-        .map(finding -> finding.rule().name())
+            Reports.rules(
+                Validator.bundled()
+                    .validate(
+                        List.of(Source.of("strict", strict.getBytes(StandardCharsets.UTF_8))))))
         .containsExactlyInAnyOrder("accepted-bad-data", "reference-refusal");
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
 import io.github.smbdirect.internal.input.Position;
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.report.JsonReport;
 import io.github.smbdirect.internal.results.Certainty;
@@ -16,6 +15,7 @@ import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.text.Json;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -40,9 +40,8 @@ class DiagnosisTest {
     return found.getFirst();
   }
 
-  private static Report judge(String text) throws IOException {
-    return Validator.bundled()
-        .validate(List.of(Source.of("log", text.getBytes(StandardCharsets.UTF_8))));
+  private static Report judge(String text) {
+    return Reports.judge("log", text.getBytes(StandardCharsets.UTF_8));
   }
 
   @Test

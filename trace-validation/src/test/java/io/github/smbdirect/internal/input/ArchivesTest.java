@@ -4,6 +4,7 @@ import static io.github.smbdirect.internal.input.Packing.compressed;
 import static io.github.smbdirect.internal.input.Packing.judge;
 import static io.github.smbdirect.internal.input.Packing.tar;
 import static io.github.smbdirect.internal.input.Packing.zip;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,8 +14,6 @@ import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.input.Packing.Named;
 import io.github.smbdirect.internal.input.UnreadableException.OverLimit;
 import io.github.smbdirect.internal.report.JsonReport;
-import io.github.smbdirect.internal.results.Observation;
-import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import java.io.ByteArrayOutputStream;
@@ -51,10 +50,6 @@ class ArchivesTest {
         "dmesg.txt", (log + "[ 9.500000] usb 1-1: new device\n".repeat(20)).getBytes(UTF_8));
   }
 
-  static List<ObservationKind> kinds(Report report) {
-    return report.allObservations().stream().map(Observation::kind).toList();
-  }
-
   @ParameterizedTest
   @FieldSource("io.github.smbdirect.internal.input.Packing#COMPRESSIONS")
   void compressionChangesNothingEvenInTwoStreams(String format) throws IOException {
@@ -69,7 +64,7 @@ class ArchivesTest {
   void aMemberWhoseCompressionIsCutSpoilsTheVerdict(String format) throws IOException {
     byte[] packed = compressed(format, README.bytes());
     var cut = new Named("notes", Arrays.copyOf(packed, packed.length - 3));
-    assertThat(kinds(judge(zip(List.of(goodLog(), cut))))).contains(ObservationKind.UNREADABLE);
+    assertThat(kinds(judge(zip(List.of(goodLog(), cut))))).contains("unreadable");
   }
 
   @Test
@@ -92,7 +87,7 @@ class ArchivesTest {
             compressed("zstd", tar(List.of(new Named("inner.zip", zip(members))))))) {
       Report report = judge(archive);
       assertThat(report.verdict()).isEqualTo(Verdict.VIOLATES);
-      assertThat(kinds(report)).contains(ObservationKind.STALL);
+      assertThat(kinds(report)).contains("stall");
       assertThat(report.files()).hasSize(2).first().asString().endsWith("/dmesg.txt");
       assertThat(report.findings().getFirst().first().file()).endsWith("/x/hang.pcap.xz");
     }
@@ -112,7 +107,7 @@ class ArchivesTest {
                     goodLog())));
     assertThat(report.verdict()).isEqualTo(Verdict.CONFORMS);
     assertThat(report.files()).containsExactly("all/dmesg.txt");
-    assertThat(kinds(report)).contains(ObservationKind.PASSED_OVER);
+    assertThat(kinds(report)).contains("passed-over");
   }
 
   @Test
@@ -125,7 +120,7 @@ class ArchivesTest {
             new Named("windows", "GMBU\0\2".getBytes(UTF_8)))) {
       Report report = judge(tar(List.of(goodLog(), member)));
       assertThat(report.verdict()).as(member.name()).isEqualTo(Verdict.INCONCLUSIVE);
-      assertThat(kinds(report)).contains(ObservationKind.UNREADABLE);
+      assertThat(kinds(report)).contains("unreadable");
     }
   }
 
@@ -166,7 +161,7 @@ class ArchivesTest {
   void anArchiveWithoutEvidenceIsUnreadable() throws IOException {
     var notes = new Named("notes.zip", zip(List.of(README)));
     assertThatThrownBy(() -> judge(List.of(notes))).hasMessageContaining("notes.zip: holds no");
-    assertThat(kinds(judge(List.of(goodLog(), notes)))).contains(ObservationKind.UNREADABLE);
+    assertThat(kinds(judge(List.of(goodLog(), notes)))).contains("unreadable");
   }
 
   @Test

@@ -2,7 +2,7 @@ package io.github.smbdirect.internal.input;
 
 import static io.github.smbdirect.internal.input.ArchivesTest.goodLog;
 import static io.github.smbdirect.internal.input.ArchivesTest.isOverLimit;
-import static io.github.smbdirect.internal.input.ArchivesTest.kinds;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -62,7 +62,7 @@ class MailsTest {
             Packing.compressed("gz", (SEPARATOR + mail).getBytes(UTF_8)))) {
       Report report = Packing.judge(saved);
       assertThat(disconnect(report)).isEqualTo(Place.line("all/kern.log", 1));
-      assertThat(kinds(report)).doesNotContain(ObservationKind.UNREADABLE);
+      assertThat(kinds(report)).doesNotContain("unreadable");
       assertThat(report.files()).containsExactly("all/kern.log");
     }
   }
@@ -106,7 +106,7 @@ class MailsTest {
     Report report =
         judge(SEPARATOR + first + SEPARATOR + mail("Content-Type: message/rfc822\n\n" + inner));
     assertThat(report.files()).containsExactly("all/dmesg", "all/part 2/hang.gz");
-    assertThat(kinds(report)).contains(ObservationKind.STALL);
+    assertThat(kinds(report)).contains("stall");
   }
 
   @Test

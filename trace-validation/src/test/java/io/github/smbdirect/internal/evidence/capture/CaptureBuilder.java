@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
@@ -109,7 +110,7 @@ public record CaptureBuilder(List<Entry> entries) {
   }
 
   /** Parses a little-endian pcap file. */
-  public static CaptureBuilder parse(byte[] pcap) {
+  private static CaptureBuilder parse(byte[] pcap) {
     ByteBuffer file = ByteBuffer.wrap(pcap).order(ByteOrder.LITTLE_ENDIAN);
     long unit = file.getInt() == 0xa1b23c4d ? 1 : 1000;
     List<Entry> entries = new ArrayList<>();
@@ -151,6 +152,25 @@ public record CaptureBuilder(List<Entry> entries) {
     return new CaptureBuilder(entries.stream().map(change).toList());
   }
 
+  /** Gives each frame other bytes, and keeps its time. */
+  public CaptureBuilder rewrapped(Function<Entry, byte[]> wrap) {
+    return map(entry -> new Entry(entry.nanos(), wrap.apply(entry)));
+  }
+
+  /** Damages one bit of a frame, counted from 1. */
+  public CaptureBuilder flip(int number, int bit) {
+    return rearranged(list -> list.set(number - 1, frame(number).flipped(bit)));
+  }
+
+  /** Repeats the last frame some seconds later, with more TCP flags set. */
+  public CaptureBuilder repeatingLast(int seconds, int flags) {
+    Entry last = entries.getLast();
+    Entry late =
+        last.at(last.nanos() + seconds * 1_000_000_000L)
+            .edited(frame -> frame.put(47, (byte) (frame.get(47) | flags)));
+    return rearranged(list -> list.add(late));
+  }
+
   public CaptureBuilder filter(Predicate<Entry> keep) {
     return new CaptureBuilder(entries.stream().filter(keep).toList());
   }
@@ -176,6 +196,12 @@ public record CaptureBuilder(List<Entry> entries) {
       file.putInt(entry.bytes.length).putInt(entry.length).put(entry.bytes);
     }
     return file.array();
+  }
+
+  public byte[] pcapng(int linkType) {
+    Pcapng file = new Pcapng().section(ByteOrder.LITTLE_ENDIAN).tap(linkType, 9, 0);
+    entries.forEach(entry -> file.packet(6, 0, entry.nanos(), entry.bytes()));
+    return file.bytes();
   }
 
   public Source source() throws IOException {

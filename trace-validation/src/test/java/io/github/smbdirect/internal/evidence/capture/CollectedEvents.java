@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Access;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Gap;
@@ -23,12 +24,12 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Everything that a sink hears of one file. */
-final class CollectedEvents implements RdmaSink {
+public final class CollectedEvents implements RdmaSink {
   final List<Link> links = new ArrayList<>();
   final List<Observation> observations = new ArrayList<>();
   private final Consumer<RdmaEvent> onEvent;
 
-  CollectedEvents(Consumer<RdmaEvent> onEvent) {
+  public CollectedEvents(Consumer<RdmaEvent> onEvent) {
     this.onEvent = onEvent;
   }
 

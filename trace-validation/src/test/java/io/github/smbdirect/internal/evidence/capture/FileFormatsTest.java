@@ -72,12 +72,12 @@ class FileFormatsTest {
 
   @Test
   void aFileCutAnywhereGivesTheOffsetOfItsLastRecordAndAllBefore() {
-    Pcapng blocks = new Pcapng().section(ByteOrder.LITTLE_ENDIAN).tap(1, 9, 0);
-    REAL.frames(1, 9).entries().forEach(entry -> blocks.packet(6, 0, entry.nanos(), entry.bytes()));
+
     Map<Integer, byte[]> files =
         Map.of(
             REAL.frames(1, 9).pcap().length, REAL.frames(1, 10).pcap(),
-            blocks.bytes().length, blocks.packet(6, 0, 0, REAL.frame(10).bytes()).bytes());
+            REAL.frames(1, 9).pcapng(CaptureBuilder.ETHERNET).length,
+                REAL.frames(1, 10).pcapng(CaptureBuilder.ETHERNET));
 
     files.forEach((offset, file) -> {
       for (int length = offset + 1; length < file.length; length++) {

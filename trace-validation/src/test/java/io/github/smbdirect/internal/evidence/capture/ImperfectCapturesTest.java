@@ -1,22 +1,18 @@
 package io.github.smbdirect.internal.evidence.capture;
 
 import static io.github.smbdirect.internal.protocol.Side.INITIATOR;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder.Entry;
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Finding;
-import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
-import io.github.smbdirect.internal.validation.Validator;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.github.smbdirect.internal.validation.Reports;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each fault of a capture, applied to real captures that have findings, through the validator. */
 class ImperfectCapturesTest {
-  private static final Validator VALIDATOR = Validator.bundled();
+
   private static final long SECOND = 1_000_000_000;
 
   /**
@@ -105,7 +101,7 @@ class ImperfectCapturesTest {
     assertThat(report.connections())
         .extracting(ConnectionReport::messages)
         .containsExactly(sample.report.connections().getFirst().messages());
-    assertThat(kinds(report)).isEqualTo(kinds(sample.report)).doesNotContain("gap");
+    assertThat(kinds(report)).hasSameElementsAs(kinds(sample.report)).doesNotContain("gap");
   }
 
   @ParameterizedTest
@@ -210,20 +206,12 @@ class ImperfectCapturesTest {
   }
 
   private static Report validate(byte[] file) {
-    try {
-      return VALIDATOR.validate(List.of(Source.of("test.pcap", file)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Reports.judge("test.pcap", file);
   }
 
   private static Map<String, Long> counts(Report report) {
     return report.findings().stream()
         .collect(
             Collectors.toMap(f -> f.side() + " " + f.rule().name(), Finding::count, Long::sum));
-  }
-
-  private static Set<String> kinds(Report report) {
-    return report.allObservations().stream().map(Observation::name).collect(Collectors.toSet());
   }
 }

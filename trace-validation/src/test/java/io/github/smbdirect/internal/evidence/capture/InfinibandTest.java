@@ -1,22 +1,20 @@
 package io.github.smbdirect.internal.evidence.capture;
 
 import static io.github.smbdirect.internal.protocol.Side.LISTENER;
+import static io.github.smbdirect.internal.validation.Reports.words;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder.Entry;
-import io.github.smbdirect.internal.input.Source;
-import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
-import io.github.smbdirect.internal.validation.Validator;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,56 +69,42 @@ class InfinibandTest {
     return Wire.join(Wire.hex(header), more, packet, new byte[padding]);
   }
 
-  private static CaptureBuilder rewrapped(CaptureBuilder roce, Function<Entry, byte[]> wrap) {
-    return roce.map(entry -> new Entry(entry.nanos(), wrap.apply(entry)));
-  }
-
-  private static Report validate(byte[] file) throws IOException {
-    return Validator.bundled().validate(List.of(Source.of("test", file)));
-  }
-
   private static Report validate(CaptureBuilder capture, int linkType) throws IOException {
-    return validate(capture.pcap(linkType, LITTLE_ENDIAN, true));
-  }
-
-  /** Lines break elsewhere, since the transport's name is longer. */
-  private static String words(Report report) {
-    return String.join(" ", TextReport.lines(report)).replaceAll(" +", " ");
+    return Reports.judge("test", capture.pcap(linkType, LITTLE_ENDIAN, true));
   }
 
   private static void assertSameReport(CaptureBuilder roce, Report report) throws IOException {
     assertThat(report.messages()).isPositive();
     assertThat(words(report))
-        .isEqualTo(words(validate(roce.pcap())).replace("RoCEv2", "InfiniBand"));
+        .isEqualTo(words(Reports.judge("test", roce.pcap())).replace("RoCEv2", "InfiniBand"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"7.3-rxe-guest-small", "6.12-rxe-lowcredit10-8k", "7.3-rxe-user-offload"})
   void theReportIsThatOfRoce(String name) throws IOException {
     CaptureBuilder roce = CaptureBuilder.load(name);
-    assertSameReport(roce, validate(rewrapped(roce, e -> erf(packet(e, false), "")), ERF));
-    assertSameReport(roce, validate(rewrapped(roce, e -> packet(e, true)), INFINIBAND));
+    assertSameReport(roce, validate(roce.rewrapped(e -> erf(packet(e, false), "")), ERF));
+    assertSameReport(roce, validate(roce.rewrapped(e -> packet(e, true)), INFINIBAND));
   }
 
   @Test
   void extensionHeadersInPcapng() throws IOException {
     CaptureBuilder capture =
-        rewrapped(SMALL, e -> erf(packet(e, true), "9000000000000001 1100000000000002"));
-    Pcapng file = new Pcapng().section(LITTLE_ENDIAN).tap(ERF, 9, 0);
-    capture.entries().forEach(entry -> file.packet(6, 0, entry.nanos(), entry.bytes()));
-    assertSameReport(SMALL, validate(file.bytes()));
+        SMALL.rewrapped(e -> erf(packet(e, true), "9000000000000001 1100000000000002"));
+
+    assertSameReport(SMALL, Reports.judge("test", capture.pcapng(ERF)));
   }
 
   @Test
   void onlySomePacketsHaveAGlobalHeader() throws IOException {
     assertSameReport(
-        SMALL, validate(rewrapped(SMALL, e -> packet(e, transport(e)[0] == 0x64)), INFINIBAND));
+        SMALL, validate(SMALL.rewrapped(e -> packet(e, transport(e)[0] == 0x64)), INFINIBAND));
   }
 
   @Test
   void icrcsThatAreAllWrongSayNothing() throws IOException {
     CaptureBuilder capture =
-        rewrapped(SMALL, e -> erf(routed(e.fromInitiator(), transport(e), false), ""));
+        SMALL.rewrapped(e -> erf(routed(e.fromInitiator(), transport(e), false), ""));
     assertSameReport(SMALL, validate(capture, ERF));
   }
 
@@ -128,8 +112,7 @@ class InfinibandTest {
   @ValueSource(booleans = {false, true})
   void oneWrongIcrcIsAGap(boolean global) throws IOException {
     CaptureBuilder capture =
-        rewrapped(SMALL, e -> packet(e, global))
-            .rearranged(list -> list.set(7, list.get(7).flipped(8 * (global ? 62 : 22))));
+        SMALL.rewrapped(e -> packet(e, global)).flip(8, 8 * (global ? 62 : 22));
 
     assertThat(validate(capture, INFINIBAND).observations())
         .filteredOn(one -> one.text().contains("wrong ICRC"))
@@ -139,7 +122,7 @@ class InfinibandTest {
 
   @Test
   void withoutTheRequestHostsGoByTheirLids() throws IOException {
-    CaptureBuilder late = rewrapped(SMALL.frames(20, 100), e -> packet(e, false));
+    CaptureBuilder late = SMALL.frames(20, 100).rewrapped(e -> packet(e, false));
 
     assertThat(validate(late, INFINIBAND).connections().getFirst().title())
         .isEqualTo("LID 1 -> LID 2, InfiniBand");
@@ -164,17 +147,15 @@ class InfinibandTest {
     CaptureBuilder tcp = new SmbScript().negotiated(0x311, true, true).listed(false).capture();
     int[] psn = {100, 9000};
     CaptureBuilder capture =
-        rewrapped(
-            tcp,
-            e -> {
-              byte[] ip = Arrays.copyOfRange(e.bytes(), 14, 14 + (e.length() - 11) / 4 * 4);
-              byte[] packet =
-                  Wire.join(
-                      Wire.hex(headers.formatted(psn[e.fromInitiator() ? 0 : 1]++) + "08000000"),
-                      ip,
-                      new byte[4]);
-              return routed(e.fromInitiator(), packet, false);
-            });
+        tcp.rewrapped(e -> {
+          byte[] ip = Arrays.copyOfRange(e.bytes(), 14, 14 + (e.length() - 11) / 4 * 4);
+          byte[] packet =
+              Wire.join(
+                  Wire.hex(headers.formatted(psn[e.fromInitiator() ? 0 : 1]++) + "08000000"),
+                  ip,
+                  new byte[4]);
+          return routed(e.fromInitiator(), packet, false);
+        });
 
     assertThat(validate(capture, INFINIBAND).cause().orElseThrow().side()).isEqualTo(LISTENER);
   }

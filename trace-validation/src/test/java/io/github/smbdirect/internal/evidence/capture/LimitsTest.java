@@ -11,7 +11,6 @@ import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent.Send;
 import io.github.smbdirect.internal.input.Source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -114,7 +113,7 @@ class LimitsTest {
       Random random = new Random(seed);
       CaptureBuilder mutated =
           Faults.shuffled(real, 1 + random.nextInt(9), seed).map(e -> mutate(e, random));
-      byte[] file = random.nextBoolean() ? mutated.pcap() : pcapng(mutated);
+      byte[] file = random.nextBoolean() ? mutated.pcap() : mutated.pcapng(CaptureBuilder.ETHERNET);
       if (seed % 4 == 0) {
         file[28 + random.nextInt(random.nextBoolean() ? 100 : file.length - 28)] =
             (byte) random.nextInt();
@@ -140,11 +139,5 @@ class LimitsTest {
           entry.edited(frame -> frame.put(at, (byte) (frame.get(at) ^ 1 << random.nextInt(8))));
       default -> entry;
     };
-  }
-
-  private static byte[] pcapng(CaptureBuilder capture) {
-    Pcapng file = new Pcapng().section(ByteOrder.LITTLE_ENDIAN).tap(1, 9, 0);
-    capture.entries().forEach(entry -> file.packet(6, 0, entry.nanos(), entry.bytes()));
-    return file.bytes();
   }
 }

@@ -28,7 +28,7 @@ class LinkLayersTest {
 
   private static CollectedEvents.Link assertSame(
       CaptureBuilder real, int linkType, Function<Entry, byte[]> wrap) {
-    CaptureBuilder wrapped = real.map(entry -> new Entry(entry.nanos(), wrap.apply(entry)));
+    CaptureBuilder wrapped = real.rewrapped(wrap);
     CollectedEvents.Link link =
         CollectedEvents.of(wrapped.pcap(linkType, ByteOrder.LITTLE_ENDIAN, true)).only();
     assertThat(link.events).isEqualTo(CollectedEvents.of(real).only().events);
@@ -129,9 +129,7 @@ class LinkLayersTest {
   @Test
   void roceOverIpv6LosesNothingToASnapLengthOf128() {
     CaptureBuilder capture =
-        ROCE.map(e ->
-            new Entry(
-                e.nanos(), ipv6(e, "8100 0003 86dd", "fe80" + "00".repeat(13), 17, from(e, 34))));
+        ROCE.rewrapped(e -> ipv6(e, "8100 0003 86dd", "fe80" + "00".repeat(13), 17, from(e, 34)));
     CollectedEvents heard = CollectedEvents.of(Faults.snapped(capture, 128));
 
     assertThat(heard.links)

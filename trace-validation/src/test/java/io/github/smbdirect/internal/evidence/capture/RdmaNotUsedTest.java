@@ -231,9 +231,7 @@ class RdmaNotUsedTest {
   void anUnknownTunnelIsNamed(int protocol, String header, String name) throws IOException {
     CaptureBuilder siw = CaptureBuilder.load("6.12-siw-guest-small");
     CaptureBuilder hidden =
-        siw.map(e ->
-            new Entry(
-                e.nanos(), Wire.ip(LISTENER, protocol, Wire.join(Wire.hex(header), e.bytes()))));
+        siw.rewrapped(e -> Wire.ip(LISTENER, protocol, Wire.join(Wire.hex(header), e.bytes())));
 
     assertThat(validate(hidden).observations())
         .singleElement()

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.log;
 
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.results.ObservationKind;
@@ -54,13 +55,14 @@ class AlarmsTest {
         "infiniband mlx5_1: dump_cqe:100:(pid 0): WC error: 4, Message: local protection error",
         "cxgb4 0000:02:00.4: AE qpid 9 opcode 1 status 0x2",
         "irdma 0000:03:00.0: sample failed",
+        "ksmbd: smb_direct: queue wedged, error -110",
         "CIFS: VFS: smbd_sample:5 failed to do something new"
       })
-  void soDoesAnUnknownErrorOfADriverOrOfTheClient(String line) {
+  void soDoesAnUnknownErrorOfADriverOrOfEitherEnd(String line) {
     Report report = afterAHealthySocket("[   41.000000] " + line);
     assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(report.outcome()).isNotEqualTo(Outcome.WORKED);
-    assertThat(Samples.told(report, "gap")).doesNotContain("no failure is logged");
+    assertThat(told(report, "gap")).doesNotContain("no failure is logged");
   }
 
   @ParameterizedTest
@@ -78,10 +80,9 @@ class AlarmsTest {
   @Test
   void noFailureIsLoggedIsNotSaidBesideASplat() {
     String connected = "[ 5.000001] CIFS: VFS: RDMA transport established\n";
-    assertThat(Samples.told(Samples.judge(connected), "gap")).contains("no failure is logged");
+    assertThat(told(Samples.judge(connected), "gap")).contains("no failure is logged");
     assertThat(
-            Samples.told(
-                Samples.judge(connected + "[ 6.000001] kernel BUG at lib/sample.c:29!\n"), "gap"))
+            told(Samples.judge(connected + "[ 6.000001] kernel BUG at lib/sample.c:29!\n"), "gap"))
         .doesNotContain("no failure is logged");
   }
 }

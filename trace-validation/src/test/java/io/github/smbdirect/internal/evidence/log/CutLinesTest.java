@@ -2,7 +2,8 @@ package io.github.smbdirect.internal.evidence.log;
 
 import static io.github.smbdirect.internal.evidence.log.Samples.SERVER;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.findings;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -81,9 +82,7 @@ class CutLinesTest {
             + "ReqIn: MinVersion=0x100, MaxVersion=0x100, CreditsRequested=9, PreferredSendSize=1364, MaxRecvSize=1364, MaxFragmentedSize=4096\n";
     assertThat(judge(request).findings()).isEmpty();
     assertThat(told(judge(request), "suspect")).contains("request-limits");
-    assertThat(
-            Samples.findings(
-                judge(request + SERVER + "invalid: max_fragmented_size=4096 < 131072\n")))
+    assertThat(findings(judge(request + SERVER + "invalid: max_fragmented_size=4096 < 131072\n")))
         .containsExactly("request-limits initiator");
   }
 }

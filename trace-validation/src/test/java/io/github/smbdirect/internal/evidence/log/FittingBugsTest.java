@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.log;
 
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -78,7 +79,7 @@ class FittingBugsTest {
   void withoutAVersionEachBugComesWithItsRange() throws IOException {
     Report report = judge("", CLIENT_CUT);
     assertThat(bugs(report, "disconnect")).isEqualTo("B13 B1 B5");
-    assertThat(Samples.told(report, "disconnect")).contains("clients from 6.3, before 6.16");
+    assertThat(told(report, "disconnect")).contains("clients from 6.3, before 6.16");
     assertThat(bugs(judge("", SERVER_CUT), "disconnect")).isEqualTo("B1 B5");
   }
 
@@ -106,9 +107,9 @@ class FittingBugsTest {
     assertThat(bugs(judge("", server), "completion-error")).isEqualTo("B13");
     Report both = judge("", server, booted("6.17.1") + CLIENT_CUT);
     assertThat(bugs(both, "completion-error")).isEmpty();
-    assertThat(Samples.told(both, "completion-error"))
+    assertThat(told(both, "completion-error"))
         .contains("a bug like B13", "the client runs Linux 6.17.1");
-    assertThat(Samples.told(judge("", booted("6.9.3") + CLIENT_CUT), "disconnect"))
+    assertThat(told(judge("", booted("6.9.3") + CLIENT_CUT), "disconnect"))
         .contains("only its peer could have it");
   }
 
@@ -154,7 +155,7 @@ class FittingBugsTest {
   void theOtherEndsLogSettlesADisconnect() throws IOException {
     Report explained = judge("", CLIENT_CUT, failedReceive(4) + SERVER_CUT);
     assertThat(bugs(explained, "disconnect")).isEmpty();
-    assertThat(Samples.told(explained, "disconnect")).contains("completion-error in log1");
+    assertThat(told(explained, "disconnect")).contains("completion-error in log1");
     assertThat(bugs(judge("", CLIENT_CUT, failedReceive(1)), "disconnect")).isEqualTo("B13");
     assertThat(bugs(judge("", CLIENT_CUT, SERVER_CUT), "disconnect")).isEqualTo("B1");
   }
@@ -179,7 +180,7 @@ class FittingBugsTest {
   void siwsCodeForNoBufferAlsoMeansAnOversizeSend() throws IOException {
     Report alone = judge("", TERMINATE);
     assertThat(bugs(alone, "terminate")).isEqualTo("B13 B1");
-    assertThat(Samples.told(alone, "terminate")).contains("Ask for the log of the peer");
+    assertThat(told(alone, "terminate")).contains("Ask for the log of the peer");
     assertThat(bugs(judge("", TERMINATE, failedReceive(1)), "terminate")).isEqualTo("B13");
   }
 
@@ -188,7 +189,7 @@ class FittingBugsTest {
     Path capture = Path.of("src/test/resources/captures/siw-terminate-swapped.pcap");
     Report report = Validator.bundled().validate(capture);
     assertThat(bugs(report, "terminate")).isEqualTo("B13");
-    assertThat(Samples.told(report, "terminate")).contains("layer 1, type 2", "as frame 8 shows");
+    assertThat(told(report, "terminate")).contains("layer 1, type 2", "as frame 8 shows");
     assertThat(TextReport.lines(report)).filteredOn(line -> line.contains("granted")).hasSize(1);
     assertThat(bugs(withLog(capture, CLIENT_CUT), "disconnect")).isEqualTo("B13");
   }
@@ -206,6 +207,6 @@ class FittingBugsTest {
   void siwLogsTheTerminateOfAnotherAdapterSwapped(int code, String bug) throws IOException {
     Report report = judge("", "siw: got TERMINATE. layer 2, type 1, code " + code + "\n");
     assertThat(bugs(report, "terminate")).isEqualTo(bug);
-    assertThat(Samples.told(report, "terminate")).contains("DDP untagged buffer error");
+    assertThat(told(report, "terminate")).contains("DDP untagged buffer error");
   }
 }

@@ -5,8 +5,8 @@ import static io.github.smbdirect.internal.evidence.log.Samples.FAILURE;
 import static io.github.smbdirect.internal.evidence.log.Samples.SERVER;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
 import static io.github.smbdirect.internal.evidence.log.Samples.judgeLines;
-import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.input.PastedText;

@@ -4,10 +4,10 @@ import static io.github.smbdirect.internal.evidence.log.Samples.CLIENT;
 import static io.github.smbdirect.internal.evidence.log.Samples.SOCKET;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
 import static io.github.smbdirect.internal.evidence.log.Samples.judgeLines;
+import static io.github.smbdirect.internal.validation.Reports.cause;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
-import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
@@ -23,10 +23,6 @@ class MisleadingTest {
   private static final String EXCHANGE = REQUEST + CLIENT + "returning rfc1002 length 70\n";
   private static final String CLOSED = CLIENT + "rdma session destroyed\n";
   private static final String ESTABLISHED = "CIFS: VFS: RDMA transport established\n";
-
-  private static Observation cause(Report report) {
-    return report.cause().orElseThrow();
-  }
 
   private static List<KnownBug> bugs(String log) {
     return judge(log).allObservations().stream().flatMap(one -> one.bugs().stream()).toList();

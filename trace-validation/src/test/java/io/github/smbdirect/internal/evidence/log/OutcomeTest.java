@@ -3,8 +3,9 @@ package io.github.smbdirect.internal.evidence.log;
 import static io.github.smbdirect.internal.evidence.log.Samples.CLIENT;
 import static io.github.smbdirect.internal.evidence.log.Samples.SERVER;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
-import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.cause;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
@@ -44,10 +45,6 @@ class OutcomeTest {
 
   private static Report log(String lines) {
     return judge(text(lines));
-  }
-
-  private static Observation cause(Report report) {
-    return report.cause().orElseThrow();
   }
 
   @ParameterizedTest

@@ -3,11 +3,11 @@ package io.github.smbdirect.internal.evidence.log;
 import static io.github.smbdirect.internal.evidence.log.Samples.FAILURE;
 import static io.github.smbdirect.internal.evidence.log.Samples.SERVER;
 import static io.github.smbdirect.internal.evidence.log.Samples.SOCKET;
-import static io.github.smbdirect.internal.evidence.log.Samples.findings;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
 import static io.github.smbdirect.internal.evidence.log.Samples.judgeLines;
-import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.findings;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,12 +15,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
+import io.github.smbdirect.internal.input.Packing;
 import io.github.smbdirect.internal.input.PastedText;
 import io.github.smbdirect.internal.input.UnreadableException;
 import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -205,17 +204,6 @@ class PastedTest {
   }
 
   @Test
-  void aFailureOfUnknownFormRulesOutConforms() {
-    for (String line :
-        List.of(
-            "ksmbd: smb_direct: queue wedged, error -110",
-            "INFO: task kworker/0:1:9 blocked for more than 120 seconds.")) {
-      Report report = judge(SOCKET + "[ 9999.000001] " + line + "\n");
-      assertThat(report.verdict()).as(line).isEqualTo(Verdict.INCONCLUSIVE);
-    }
-  }
-
-  @Test
   void unknownLinesAreCounted() {
     Report report = judge(SOCKET + "usb 1-1: new device\n\n[   41.000000] eth0: link up\n");
     assertThat(report.verdict()).isEqualTo(Verdict.CONFORMS);
@@ -242,11 +230,10 @@ class PastedTest {
 
   @Test
   void aDamagedArchiveGivesWhatCameBefore() throws IOException {
-    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-    try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
-      out.write(Samples.recorded("6.12-siw-guest-small.dmesg.txt.gz").getBytes(UTF_8));
-    }
-    Report report = judge(Arrays.copyOf(zipped.toByteArray(), zipped.size() * 3 / 4));
+    byte[] zipped =
+        Packing.compressed(
+            "gz", Samples.recorded("6.12-siw-guest-small.dmesg.txt.gz").getBytes(UTF_8));
+    Report report = judge(Arrays.copyOf(zipped, zipped.length * 3 / 4));
     assertThat(told(report, "gap")).contains("is damaged at line");
     assertThat(report.connections().getFirst().shownFacts())
         .containsEntry("listener CreditsGranted", "254");

@@ -1,10 +1,10 @@
 package io.github.smbdirect.internal.evidence.log;
 
-import static io.github.smbdirect.internal.evidence.log.Samples.findings;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
-import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
 import static io.github.smbdirect.internal.evidence.log.Samples.recorded;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.findings;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.protocol.Side;

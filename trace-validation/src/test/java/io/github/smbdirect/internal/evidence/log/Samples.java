@@ -2,18 +2,8 @@ package io.github.smbdirect.internal.evidence.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.smbdirect.internal.input.Source;
-import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
-import io.github.smbdirect.internal.tla.RuleEngine;
-import io.github.smbdirect.internal.tla.Specification;
-import io.github.smbdirect.internal.validation.Validator;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import io.github.smbdirect.internal.validation.Reports;
 
 /** Logs made up for the tests, and those that were recorded in the lab. */
 final class Samples {
@@ -48,12 +38,7 @@ final class Samples {
   private Samples() {}
 
   static Report judge(byte[] content) {
-    try {
-      return new Validator(Specification.bundled(RuleEngine.BOTH), Set.of())
-          .validate(List.of(Source.of("log", content)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Reports.judge(Reports.byBothEngines(), "log", content);
   }
 
   static Report judge(String text) {
@@ -65,27 +50,6 @@ final class Samples {
   }
 
   static String recorded(String name) {
-    try (Source source =
-        Source.of(
-            name, Objects.requireNonNull(Samples.class.getResourceAsStream("/logs/" + name)))) {
-      return source.text().readAllAsString();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static List<String> findings(Report report) {
-    return report.findings().stream().map(f -> f.rule().name() + " " + f.side()).toList();
-  }
-
-  static List<String> kinds(Report report) {
-    return report.allObservations().stream().map(Observation::name).toList();
-  }
-
-  static String told(Report report, String kind) {
-    return report.allObservations().stream()
-        .filter(observation -> observation.name().equals(kind))
-        .map(Observation::text)
-        .collect(Collectors.joining(" "));
+    return Reports.storedText("logs/" + name);
   }
 }

@@ -1,5 +1,7 @@
 package io.github.smbdirect.internal.evidence.log;
 
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
@@ -146,7 +148,7 @@ Call Trace:
             "siw: got TERMINATE. layer 1, type 1, code 0",
             "ksmbd: smb_direct: Recv error. status='local protection error (4)' opcode=0",
             " smb_direct_sample+0x1/0x2 [ksmbd]");
-    assertThat(Samples.kinds(report))
+    assertThat(kinds(report))
         .contains("terminate", "completion-error", "use-after-destroy")
         .doesNotContain("skipped");
     assertThat(splats(report).getFirst().function())
@@ -164,7 +166,7 @@ Call Trace:
     assertThat(first.function()).contains(new KernelFunction("smb_direct_sample"));
     assertThat(first.figures()).containsEntry("times", 3L);
     assertThat(splats(report)).hasSize(9);
-    assertThat(Samples.told(report, "gap")).contains("12 more splats");
+    assertThat(told(report, "gap")).contains("12 more splats");
   }
 
   @Test
@@ -187,9 +189,7 @@ Call Trace:
   @Test
   void aWarningOfWhichOnlyTheMessageIsLeftIsToldOnce() {
     Report report = Samples.judgeLines("------------[ cut here ]------------", "needed:12 > max:9");
-    assertThat(Samples.kinds(report))
-        .contains("rw-credits-exceeded")
-        .doesNotContain("kernel-warning");
+    assertThat(kinds(report)).contains("rw-credits-exceeded").doesNotContain("kernel-warning");
   }
 
   @Test
@@ -221,7 +221,7 @@ Call Trace:
         "WARN_ONCE(ret, \"failed to drain send queue: %d\\n\", ret);"
       })
   void proseIsNoSplat(String line) {
-    assertThat(Samples.kinds(Samples.judge(Samples.SOCKET + "\n" + line + "\n")))
+    assertThat(kinds(Samples.judge(Samples.SOCKET + "\n" + line + "\n")))
         .doesNotContain("kernel-warning", "use-after-destroy", "drain-failed");
   }
 

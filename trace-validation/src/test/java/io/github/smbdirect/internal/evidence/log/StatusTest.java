@@ -3,19 +3,19 @@ package io.github.smbdirect.internal.evidence.log;
 import static io.github.smbdirect.internal.evidence.log.Samples.CLIENT;
 import static io.github.smbdirect.internal.evidence.log.Samples.SERVER;
 import static io.github.smbdirect.internal.evidence.log.Samples.SOCKET;
-import static io.github.smbdirect.internal.evidence.log.Samples.findings;
 import static io.github.smbdirect.internal.evidence.log.Samples.judge;
 import static io.github.smbdirect.internal.evidence.log.Samples.judgeLines;
-import static io.github.smbdirect.internal.evidence.log.Samples.kinds;
-import static io.github.smbdirect.internal.evidence.log.Samples.told;
+import static io.github.smbdirect.internal.validation.Reports.findings;
+import static io.github.smbdirect.internal.validation.Reports.kinds;
+import static io.github.smbdirect.internal.validation.Reports.told;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -106,8 +106,7 @@ class StatusTest {
             SpecFiles.bundled()
                 .edited("LinuxSocket.tla", "Progress(o.before) <= Progress(o.status)", "TRUE"));
     Report report =
-        new Validator(lenient, Set.of())
-            .validate(List.of(Source.of("log", BACKWARDS.getBytes(UTF_8))));
+        Reports.judge(new Validator(lenient, Set.of()), "log", BACKWARDS.getBytes(UTF_8));
     assertThat(report.findings()).isEmpty();
   }
 

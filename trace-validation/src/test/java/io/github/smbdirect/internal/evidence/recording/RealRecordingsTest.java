@@ -2,26 +2,20 @@ package io.github.smbdirect.internal.evidence.recording;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Report;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class RealRecordingsTest {
   private static final Path FILES = Path.of("src", "test", "resources", "recordings");
   private static final Path CAPTURE = FILES.resolve("6.12-siw-small.pcap.gz");
+  private static final String SMALL = "recordings/6.12-siw-small.txt.gz";
   private static final String USUAL = "violates negotiate-receive:initiator:1";
-
-  private static String text(String name) throws IOException {
-    try (Source source = Source.open(FILES.resolve(name + ".txt.gz"))) {
-      return new String(source.bytes().readAllBytes(), StandardCharsets.UTF_8);
-    }
-  }
 
   private static String outcome(String name) throws IOException {
     return Script.outcome(Validator.bundled().validate(FILES.resolve(name + ".txt.gz")));
@@ -29,7 +23,7 @@ class RealRecordingsTest {
 
   @Test
   void bothEndsOfAMountAreOneConnectionWithTheCapturesMessages() throws IOException {
-    Report report = Script.judge(text("6.12-siw-small"));
+    Report report = Script.judge(Reports.storedText(SMALL));
     ConnectionReport captured = Validator.bundled().validate(CAPTURE).connections().getFirst();
     assertThat(Script.outcome(report)).isEqualTo(USUAL);
     assertThat(report.connections())
@@ -45,7 +39,7 @@ class RealRecordingsTest {
 
   @Test
   void theLedgersAgreeWithTheCaptureUntilOneFieldDiffers() throws IOException {
-    String text = text("6.12-siw-small");
+    String text = Reports.storedText(SMALL);
     assertThat(Agreement.differences(Script.source(text), CAPTURE)).isEmpty();
     String doctored = text.replaceFirst("(c1 send\\(n=9,.*header=)ff", "$1fe");
     assertThat(Agreement.differences(Script.source(doctored), CAPTURE))

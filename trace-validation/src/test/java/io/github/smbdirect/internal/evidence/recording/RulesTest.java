@@ -1,8 +1,8 @@
 package io.github.smbdirect.internal.evidence.recording;
 
+import static io.github.smbdirect.internal.validation.Reports.words;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.results.Report;
@@ -87,7 +87,7 @@ class RulesTest {
     }
     Report report = Script.judge(script.pass(7).text());
     assertThat(Script.outcome(report)).isEqualTo("inconclusive stall");
-    assertThat(String.join(" ", TextReport.lines(report)).replaceAll(" +", " "))
+    assertThat(words(report))
         .contains(
             "the initiator has no credit and 12,000 bytes unsent. The listener has 1 receive posted. No message follows for about 7 s.");
   }

@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ class ForeignTraceTest {
     assertThat(report.verdict())
         .as("%s", TextReport.lines(report))
         .isNotEqualTo(Verdict.INCONCLUSIVE);
-    return report.findings().stream().map(finding -> finding.rule().name()).toList();
+    return Reports.rules(report);
   }
 
   private static Report judge(String role, List<String> start, int outstanding, String... rest)

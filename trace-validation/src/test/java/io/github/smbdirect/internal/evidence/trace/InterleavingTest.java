@@ -7,14 +7,12 @@ import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.simulation.Scenario;
-import io.github.smbdirect.internal.simulation.Simulation;
 import io.github.smbdirect.internal.timeline.Moment;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Validator;
 import io.github.smbdirect.sim.Fault;
 import io.github.smbdirect.sim.SimFabric;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -30,18 +28,16 @@ class InterleavingTest {
 
   private static Report judge(Scenario scenario, LongUnaryOperator listenersClock)
       throws IOException {
-    var initiator = new ByteArrayOutputStream();
-    var listener = new ByteArrayOutputStream();
-    Simulation.run(scenario, initiator, listener);
+    Run run = Run.of(scenario);
     String retimed =
         MICROS
-            .matcher(listener.toString(StandardCharsets.UTF_8))
+            .matcher(String.join("\n", run.listener()) + "\n")
             .replaceAll(
                 time -> "\"micros\":" + listenersClock.applyAsLong(Long.parseLong(time.group(1))));
     return new Validator(Specification.bundled(), Set.of(), Timelines.kept())
         .validate(
             List.of(
-                Source.of("initiator", initiator.toByteArray()),
+                Source.of("initiator", Run.bytes(run.initiator())),
                 Source.of("listener", retimed.getBytes(StandardCharsets.UTF_8))));
   }
 

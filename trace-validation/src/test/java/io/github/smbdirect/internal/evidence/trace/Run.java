@@ -4,16 +4,13 @@ import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.simulation.Scenario;
 import io.github.smbdirect.internal.simulation.Simulation;
-import io.github.smbdirect.internal.tla.RuleEngine;
-import io.github.smbdirect.internal.tla.Specification;
-import io.github.smbdirect.internal.validation.Validator;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -82,7 +79,7 @@ record Run(List<List<String>> traces) {
     for (byte[] file : files) {
       sources.add(Source.of("file" + sources.size(), file));
     }
-    return new Validator(Specification.bundled(RuleEngine.BOTH), Set.of()).validate(sources);
+    return Reports.byBothEngines().validate(sources);
   }
 
   /** Renumbers the lines, as a forger would, and judges both traces. */

@@ -2,23 +2,18 @@ package io.github.smbdirect.internal.evidence.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
 /** Traces that the first release wrote, under the policy Reference/1. */
 class StoredTracesTest {
-  private static String stored(String side) throws IOException {
-    try (Source file =
-        Source.of(
-            side,
-            StoredTracesTest.class.getResourceAsStream(
-                "/traces/reference-1-" + side + ".jsonl.gz"))) {
-      return new String(file.bytes().readAllBytes(), StandardCharsets.UTF_8);
-    }
+
+  private static String stored(String side) {
+    return Reports.storedText("traces/reference-1-" + side + ".jsonl.gz");
   }
 
   private static byte[] bytes(String trace) {
@@ -32,8 +27,6 @@ class StoredTracesTest {
     Report otherLimit =
         Run.validate(
             bytes(stored("listener").replace("\"receiveCreditMax\":2", "\"receiveCreditMax\":3")));
-    assertThat(otherLimit.findings())
-        .map(finding -> finding.rule().name())
-        .contains("reference-queues");
+    assertThat(Reports.rules(otherLimit)).contains("reference-queues");
   }
 }

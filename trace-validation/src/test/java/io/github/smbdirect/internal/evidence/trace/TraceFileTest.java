@@ -3,20 +3,20 @@ package io.github.smbdirect.internal.evidence.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.smbdirect.internal.input.Packing;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.UnreadableException;
 import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.simulation.Scenario;
-import java.io.ByteArrayOutputStream;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,14 +28,6 @@ class TraceFileTest {
 
   private static Report validate(String text) throws IOException {
     return Run.validate(text.getBytes(StandardCharsets.UTF_8));
-  }
-
-  private static byte[] gzip(byte[] bytes) throws IOException {
-    var zipped = new ByteArrayOutputStream();
-    try (var out = new GZIPOutputStream(zipped)) {
-      out.write(bytes);
-    }
-    return zipped.toByteArray();
   }
 
   private static void assertInconclusive(Report report, String... phrases) {
@@ -71,14 +63,14 @@ class TraceFileTest {
 
   @Test
   void aNegativeBalanceIsJudgedAndNotTakenForDamage() throws IOException {
-    assertThat(validate(TEXT.replaceFirst("\"sendCredits\":0", "\"sendCredits\":-1")).findings())
-        .extracting(finding -> finding.rule().name())
+    assertThat(
+            Reports.rules(validate(TEXT.replaceFirst("\"sendCredits\":0", "\"sendCredits\":-1"))))
         .containsExactly("ledger-send-credits");
   }
 
   @Test
   void aCutGzipFileGivesWhatCameBefore() throws IOException {
-    byte[] zipped = gzip(Run.bytes(RUN.initiator()));
+    byte[] zipped = Packing.compressed("gz", Run.bytes(RUN.initiator()));
     assertInconclusive(Run.validate(Arrays.copyOf(zipped, zipped.length - 60)), "cut short");
     assertInconclusive(Run.validate(Arrays.copyOf(zipped, zipped.length - 2)), "line");
   }
@@ -123,8 +115,7 @@ class TraceFileTest {
 
   @Test
   void aHeaderAndAnEndAloneDoNotConform() throws IOException {
-    assertThat(validate(RUN.initiator().getFirst() + "\n{\"end\":true,\"steps\":0}").findings())
-        .extracting(finding -> finding.rule().name())
+    assertThat(Reports.rules(validate(RUN.initiator().getFirst() + "\n{\"end\":true,\"steps\":0}")))
         .containsExactly("trace-end");
   }
 
@@ -150,7 +141,7 @@ class TraceFileTest {
             ("\n" + TEXT.replace("\n", "  \n\n")).getBytes(StandardCharsets.UTF_8),
             TEXT.replace(",\"", ",\n  \"").getBytes(StandardCharsets.UTF_8),
             ("[" + TEXT.strip().replace("\n", ",\n") + "]").getBytes(StandardCharsets.UTF_8),
-            gzip(TEXT.getBytes(StandardCharsets.UTF_8)))) {
+            Packing.compressed("gz", TEXT.getBytes(StandardCharsets.UTF_8)))) {
       assertThat(TextReport.lines(Run.validate(saved))).isEqualTo(expected);
     }
   }

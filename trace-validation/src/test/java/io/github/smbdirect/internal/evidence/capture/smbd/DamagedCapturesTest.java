@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
+import static io.github.smbdirect.internal.validation.Reports.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
@@ -15,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,12 +29,6 @@ class DamagedCapturesTest {
 
   private static Report judge(CaptureBuilder capture) throws IOException {
     return Validator.bundled().validate(List.of(capture.source()));
-  }
-
-  private static Set<String> broken(Report report) {
-    return report.findings().stream()
-        .map(f -> f.rule().name() + " " + f.side())
-        .collect(Collectors.toSet());
   }
 
   /** Returns the frames up to the 60th message, which is quick to judge. */
@@ -83,8 +77,8 @@ class DamagedCapturesTest {
       CaptureBuilder.Entry frame = whole.entries().get(index);
       // The headers are where a bit matters.
       int bit = random.nextInt(8 * Math.min(frame.length(), 130));
-      Report report = judge(whole.rearranged(frames -> frames.set(index, frame.flipped(bit))));
-      assertThat(broken(report)).as("frame %d, bit %d", index + 1, bit).isEmpty();
+      Report report = judge(whole.flip(index + 1, bit));
+      assertThat(findings(report)).as("frame %d, bit %d", index + 1, bit).isEmpty();
       if (report.verdict() == Verdict.CONFORMS) {
         assertThat(report.messages())
             .as("frame %d, bit %d", index + 1, bit)
@@ -107,8 +101,8 @@ class DamagedCapturesTest {
       CaptureBuilder.Entry frame = whole.entries().get(index);
       for (int at : List.of(0, 1, 9, 18, 19)) {
         for (int bit = 0; bit < 8; bit++) {
-          var damaged = frame.flipped(8 * (frame.payloadOffset() + at) + bit);
-          assertThat(broken(judge(whole.rearranged(frames -> frames.set(index, damaged)))))
+          var damaged = whole.flip(index + 1, 8 * (frame.payloadOffset() + at) + bit);
+          assertThat(findings(judge(damaged)))
               .as("frame %d, byte %d, bit %d", index + 1, at, bit)
               .isEmpty();
         }
@@ -131,7 +125,7 @@ class DamagedCapturesTest {
             - 1;
     CaptureBuilder.Entry good = whole.entries().get(index);
     CaptureBuilder.Entry bad = good.flipped(8 * (good.sendOffset() + 18));
-    assertThat(broken(judge(whole.rearranged(frames -> frames.set(index, bad))))).isNotEmpty();
+    assertThat(findings(judge(whole.rearranged(frames -> frames.set(index, bad))))).isNotEmpty();
 
     Report report = judge(whole.rearranged(frames -> frames.add(index, bad)));
     assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
@@ -142,9 +136,7 @@ class DamagedCapturesTest {
   void aFlagThatBecomesSynDoesNotHideTheRest() throws IOException {
     CaptureBuilder whole = start(IWARP);
     for (int index : List.of(73, 74, 75)) {
-      CaptureBuilder.Entry frame = whole.entries().get(index);
-      Report report =
-          judge(whole.rearranged(frames -> frames.set(index, frame.flipped(8 * 47 + 1))));
+      Report report = judge(whole.flip(index + 1, 8 * 47 + 1));
       assertThat(report.messages()).isGreaterThanOrEqualTo(judge(whole).messages() - 1);
     }
   }
@@ -154,10 +146,7 @@ class DamagedCapturesTest {
     CaptureBuilder whole = start(IWARP);
     int index = (int) Specimen.load(IWARP).sends(Side.INITIATOR).get(26).frame().number() - 1;
     CaptureBuilder.Entry frame = whole.entries().get(index);
-    Report report =
-        judge(
-            whole.rearranged(
-                frames -> frames.set(index, frame.flipped(8 * frame.payloadOffset() + 7))));
+    Report report = judge(whole.flip(index + 1, 8 * frame.payloadOffset() + 7));
     assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     assertThat(report.messages()).isEqualTo(judge(whole).messages() - 1);
   }
@@ -168,7 +157,7 @@ class DamagedCapturesTest {
     Specimen specimen = Specimen.load(name);
     RdmaEvent.Send fragment =
         specimen.data(Side.INITIATOR, data -> data.getInt(8) > 0 || data.getInt(16) > 1024);
-    Set<String> rules = broken(judge(specimen.capture()));
+    List<String> rules = findings(judge(specimen.capture()));
     int last = (int) fragment.frame().number();
     int cuts = 0;
     for (int frames = last - 1; frames <= last; frames++) {
@@ -182,7 +171,7 @@ class DamagedCapturesTest {
             new Validator(Specification.bundled(), Set.of("last-credit"))
                 .validate(List.of(cut.source()));
         assertThat(report.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(broken(report)).isSubsetOf(rules);
+        assertThat(findings(report)).isSubsetOf(rules);
       }
     }
     assertThat(cuts).isPositive();

@@ -177,7 +177,7 @@ class DoctoredCaptureTest {
             rule -> rule.name().equals(doctored.rule()) && rule.level() == Rule.Level.SHOULD)) {
       assertThat(report.allObservations())
           .anyMatch(
-              o -> o.name().equals(doctored.rule()) && o.text().contains("frame " + frame + "."));
+              o -> o.name().equals(doctored.rule()) && o.place().orElseThrow().number() == frame);
     } else {
       assertThat(report.findings())
           .map(finding ->

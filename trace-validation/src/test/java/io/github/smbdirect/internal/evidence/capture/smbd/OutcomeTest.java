@@ -16,6 +16,7 @@ import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.tla.Specification;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -51,15 +52,6 @@ class OutcomeTest {
   private static CaptureBuilder upTo(Side sender) {
     Specimen specimen = Specimen.load(SMALL);
     return specimen.capture().frames(1, (int) specimen.sends(sender).get(12).frame().number());
-  }
-
-  /** Repeats the last frame later, with some TCP flags. */
-  private static CaptureBuilder then(CaptureBuilder capture, int seconds, int flags) {
-    CaptureBuilder.Entry last = capture.entries().getLast();
-    return capture.rearranged(frames ->
-        frames.add(
-            last.at(last.nanos() + seconds * SECOND)
-                .edited(frame -> frame.put(47, (byte) (frame.get(47) | flags)))));
   }
 
   /** Joins connections of one client, each from a port of its own, some seconds apart. */
@@ -134,19 +126,22 @@ class OutcomeTest {
     Report cut = judge(upTo(Side.INITIATOR));
     assertThat(cut.outcome()).isEqualTo(Outcome.UNKNOWN);
     assertThat(cut.verdict()).isEqualTo(Verdict.CONFORMS);
-    assertThat(judge(then(upTo(Side.INITIATOR), 60, 0)).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-    assertThat(judge(then(upTo(Side.INITIATOR), 0, FIN)).outcome()).isEqualTo(Outcome.FAILED);
+    assertThat(judge(upTo(Side.INITIATOR).repeatingLast(60, 0)).verdict())
+        .isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(judge(upTo(Side.INITIATOR).repeatingLast(0, FIN)).outcome())
+        .isEqualTo(Outcome.FAILED);
   }
 
   @Test
   void aResetIsAFailureUnlessItEndsAnUnmount() throws IOException {
-    assertThat(judge(then(upTo(Side.LISTENER), 1, RESET)).outcome()).isEqualTo(Outcome.FAILED);
+    assertThat(judge(upTo(Side.LISTENER).repeatingLast(1, RESET)).outcome())
+        .isEqualTo(Outcome.FAILED);
     Specimen specimen = Specimen.load(SMALL);
     CaptureBuilder unmounted =
         specimen
             .capture()
             .frames(1, (int) specimen.sends(Side.LISTENER).getLast().frame().number());
-    assertThat(judge(then(unmounted, 1, RESET)).outcome()).isEqualTo(Outcome.WORKED);
+    assertThat(judge(unmounted.repeatingLast(1, RESET)).outcome()).isEqualTo(Outcome.WORKED);
   }
 
   @Test
@@ -163,7 +158,7 @@ class OutcomeTest {
   @Test
   void threeDropsInARowAreALoopAndThreeUnmountsAreNot() throws IOException {
     CaptureBuilder whole = CaptureBuilder.load(SMALL);
-    CaptureBuilder dropped = then(upTo(Side.LISTENER), 0, FIN);
+    CaptureBuilder dropped = upTo(Side.LISTENER).repeatingLast(0, FIN);
     assertThat(judge(inTurn(2, whole, whole, whole, whole)).outcome()).isEqualTo(Outcome.WORKED);
     assertThat(judge(inTurn(2, dropped, whole)).outcome()).isEqualTo(Outcome.UNKNOWN);
     assertThat(judge(inTurn(2, dropped, dropped, dropped, whole)).outcome())
@@ -185,11 +180,12 @@ class OutcomeTest {
 
   @Test
   void aCaptureThatStopsDuringAStallHasNotWorked() throws IOException {
-    byte[] whole =
-        Source.of("", CaptureBuilder.resource("7.3-siw-locks-255.pcap.gz")).bytes().readAllBytes();
+
     byte[] cut =
-        CaptureBuilder.parse(whole).frames(1, 4460).pcap(276, ByteOrder.LITTLE_ENDIAN, true);
-    Report report = Validator.bundled().validate(List.of(Source.of("cut", cut)));
+        CaptureBuilder.load("7.3-siw-locks-255")
+            .frames(1, 4460)
+            .pcap(276, ByteOrder.LITTLE_ENDIAN, true);
+    Report report = Reports.judge("cut", cut);
     assertThat(report.outcome()).isEqualTo(Outcome.UNKNOWN);
     assertThat(report.cause().orElseThrow().kind()).isEqualTo(ObservationKind.OUT_OF_CREDIT);
   }

@@ -1,32 +1,32 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
+import static io.github.smbdirect.internal.validation.Reports.words;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
 import io.github.smbdirect.internal.evidence.capture.rdma.Transport;
-import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.protocol.Side;
-import io.github.smbdirect.internal.report.TextReport;
+import io.github.smbdirect.internal.results.ConnectionReport;
+import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.timeline.Timelines;
-import io.github.smbdirect.internal.tla.RuleEngine;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
+import io.github.smbdirect.internal.validation.Reports;
 import io.github.smbdirect.internal.validation.Validator;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -34,21 +34,24 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Linux against Linux, beside the results of an independent decoder. */
 class RealCapturesTest {
-  private static final Pattern CONNECTION =
-      Pattern.compile(
-          "\"messages\": \\{\"initiator\": (\\d+), \"listener\": (\\d+)}.*?\"findings\": \\[(.*?)]");
-  private static final Pattern FINDING =
-      Pattern.compile(
-          "\"rule\": \"(.*?)\", \"side\": \"(\\w+)\", \"frame\": (\\d+),.*?\"count\": (\\d+)");
+  public record Expected(String file, List<Connection> connections) {}
 
-  static List<String> expected() throws IOException {
-    try (InputStream in = CaptureBuilder.resource("expected.jsonl")) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+  public record Connection(Map<String, Long> messages, List<Breach> findings) {
+    public Connection {
+      findings = findings.stream().sorted(Comparator.comparing(Breach::toString)).toList();
     }
   }
 
+  public record Breach(String rule, String side, long frame, long count) {}
+
+  static List<Expected> expected() throws IOException {
+    return JSON.std
+        .beanSequenceFrom(Expected.class, Reports.storedText("captures/expected.jsonl"))
+        .readAll();
+  }
+
   private static Report validate(String name) throws IOException {
-    return new Validator(Specification.bundled(RuleEngine.BOTH), Set.of())
+    return Reports.byBothEngines()
         .validate(List.of(Source.of(name, CaptureBuilder.resource(name + ".pcap.gz"))));
   }
 
@@ -61,44 +64,24 @@ class RealCapturesTest {
 
   @ParameterizedTest(name = "{index}")
   @MethodSource("expected")
-  void countsAndFindingsAgree(String line) throws IOException {
-    List<String> expected =
-        CONNECTION
-            .matcher(line)
-            .results()
-            .map(c ->
-                c.group(1)
-                    + " "
-                    + c.group(2)
-                    + " "
-                    + FINDING
-                        .matcher(c.group(3))
-                        .results()
-                        .map(f ->
-                            f.group(1) + " " + f.group(2) + " " + f.group(3) + " " + f.group(4))
-                        .sorted()
-                        .toList())
-            .toList();
-    Report report = validate(line.replaceAll("\\{\"file\": \"(.*?)\\.pcap.*", "$1"));
-    assertThat(report.connections())
+  void countsAndFindingsAgree(Expected expected) throws IOException {
+    assertThat(validate(expected.file().replace(".pcap.gz", "")).connections())
         .isNotEmpty()
-        .map(c ->
-            c.messagesOf(Side.INITIATOR)
-                + " "
-                + c.messagesOf(Side.LISTENER)
-                + " "
-                + c.findings().stream()
-                    .map(f ->
-                        f.rule().name()
-                            + " "
-                            + f.side()
-                            + " "
-                            + f.first().number()
-                            + " "
-                            + f.count())
-                    .sorted()
-                    .toList())
-        .isEqualTo(expected);
+        .map(RealCapturesTest::counted)
+        .isEqualTo(expected.connections());
+  }
+
+  private static Connection counted(ConnectionReport report) {
+    return new Connection(
+        Map.of(
+            "initiator",
+            report.messagesOf(Side.INITIATOR),
+            "listener",
+            report.messagesOf(Side.LISTENER)),
+        report.findings().stream()
+            .map(f ->
+                new Breach(f.rule().name(), f.side().toString(), f.first().number(), f.count()))
+            .toList());
   }
 
   @ParameterizedTest
@@ -115,7 +98,7 @@ class RealCapturesTest {
   void theHangIsExplainedBeforeTheUsualDepartures() throws IOException {
     Report report = validate("6.12-siw-lowcredit10");
     assertThat(causes(report)).containsExactly("stall", "reassembly-exceeds-receives");
-    assertThat(String.join(" ", TextReport.lines(report)).replaceAll(" +", " "))
+    assertThat(words(report))
         .containsSubsequence(
             "stall: the listener has no credit and 52,136 bytes unsent",
             "the initiator offered to reassemble 173,910 bytes",
@@ -191,6 +174,18 @@ class RealCapturesTest {
     }
   }
 
+  /** Judges some events as those of one RoCE connection. */
+  private static List<Finding> findingsIn(List<RdmaEvent> events) {
+    var filter = new SmbDirectFilter(Specification.bundled(), "test", false, Timelines.NONE);
+    RdmaSink.Connection connection =
+        filter.open(
+            new RdmaSink.Route("a", "b", Transport.ROCE_V2, 445, true, events.getFirst().frame()));
+    events.forEach(connection::accept);
+    connection.end(events.getLast().frame());
+    assertThat(filter.results()).hasSize(1);
+    return filter.results().getFirst().report().findings();
+  }
+
   @Test
   void aResponseRecordedBeforeItsRequestConvictsNobody() {
     Specimen specimen = Specimen.load("7.3-rxe-guest-small");
@@ -198,25 +193,13 @@ class RealCapturesTest {
         new ArrayList<>(
             specimen.events().stream().filter(RdmaEvent.Send.class::isInstance).toList());
     Collections.swap(events, 0, 1);
-    SmbDirectFilter connections =
-        new SmbDirectFilter(Specification.bundled(), "test", false, Timelines.NONE);
-    Frame first = events.getFirst().frame();
-    RdmaSink.Connection connection =
-        connections.open(new RdmaSink.Route("a", "b", Transport.ROCE_V2, 445, true, first));
-    events.forEach(connection::accept);
-    connection.end(first);
-    assertThat(connections.results())
-        .singleElement()
-        .satisfies(result -> assertThat(result.report().findings()).isEmpty());
+
+    assertThat(findingsIn(events)).isEmpty();
   }
 
   /** Repeats the last frame later, as a FIN or as it is. */
   private static CaptureBuilder thenSilence(CaptureBuilder capture, boolean close) {
-    CaptureBuilder.Entry last = capture.entries().getLast();
-    CaptureBuilder.Entry late =
-        last.at(last.nanos() + 125_000_000_000L)
-            .edited(frame -> frame.put(47, (byte) (frame.get(47) | (close ? 1 : 0))));
-    return capture.rearranged(frames -> frames.add(late));
+    return capture.repeatingLast(125, close ? 1 : 0);
   }
 
   @Test
@@ -249,8 +232,7 @@ class RealCapturesTest {
             .rearranged(
                 frames -> frames.sort(Comparator.comparingLong(CaptureBuilder.Entry::nanos)));
     Report report = Specimen.validate(skewed);
-    assertThat(report.findings())
-        .extracting(finding -> finding.rule().name())
+    assertThat(Reports.rules(report))
         .contains("empty-in-train")
         .doesNotContain("send-without-credit");
     assertThat(causes(report)).contains("gap");
@@ -260,16 +242,11 @@ class RealCapturesTest {
   void theTokenOfAnOperationWithoutBytesIsNotJudged() throws IOException {
     Specimen specimen = Specimen.load("7.3-rxe-user-offload");
     RdmaEvent.Access read = specimen.all(RdmaEvent.Access.class, Side.LISTENER).getFirst();
-    SmbDirectFilter connections =
-        new SmbDirectFilter(Specification.bundled(), "test", false, Timelines.NONE);
-    RdmaSink.Connection connection =
-        connections.open(new RdmaSink.Route("a", "b", Transport.ROCE_V2, 445, true, read.frame()));
-    specimen.events().stream().takeWhile(event -> !event.equals(read)).forEach(connection::accept);
-    connection.accept(new RdmaEvent.Access(Side.LISTENER, read.frame(), false, 0, 0, 0));
-    connection.end(read.frame());
-    assertThat(connections.results())
-        .singleElement()
-        .satisfies(result -> assertThat(result.report().findings()).isEmpty());
+    List<RdmaEvent> events =
+        new ArrayList<>(specimen.events().subList(0, specimen.events().indexOf(read)));
+    events.add(new RdmaEvent.Access(Side.LISTENER, read.frame(), false, 0, 0, 0));
+
+    assertThat(findingsIn(events)).isEmpty();
   }
 
   @Test
@@ -290,8 +267,6 @@ class RealCapturesTest {
     Report report =
         new Validator(Specification.load(edited), Set.of())
             .validate(List.of(CaptureBuilder.load("6.12-siw-lowcredit10").source()));
-    assertThat(report.findings())
-        .extracting(finding -> finding.rule().name())
-        .containsExactly("empty-in-train");
+    assertThat(Reports.rules(report)).containsExactly("empty-in-train");
   }
 }

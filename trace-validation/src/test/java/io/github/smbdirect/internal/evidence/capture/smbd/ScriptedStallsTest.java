@@ -1,22 +1,19 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
+import static io.github.smbdirect.internal.validation.Reports.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
-import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
-import io.github.smbdirect.internal.tla.Specification;
-import io.github.smbdirect.internal.validation.Validator;
-import java.io.ByteArrayInputStream;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** H1 and H2 as a real ksmbd showed them. */
@@ -57,8 +54,7 @@ class ScriptedStallsTest {
   private static Report validate(List<ByteBuffer> blocks) throws IOException {
     var file = new ByteArrayOutputStream();
     blocks.forEach(block -> file.writeBytes(block.array()));
-    return new Validator(Specification.bundled(), Set.of())
-        .validate(List.of(Source.of("test", new ByteArrayInputStream(file.toByteArray()))));
+    return Reports.judge("test", file.toByteArray());
   }
 
   private static List<String> stalls(Report report) {
@@ -66,10 +62,6 @@ class ScriptedStallsTest {
         .filter(observation -> observation.name().equals("stall"))
         .map(Observation::text)
         .toList();
-  }
-
-  private static List<String> findings(Report report) {
-    return report.findings().stream().map(f -> f.rule().name() + " " + f.side()).toList();
   }
 
   @Test

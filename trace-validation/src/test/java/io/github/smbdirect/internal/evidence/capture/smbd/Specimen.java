@@ -1,18 +1,14 @@
 package io.github.smbdirect.internal.evidence.capture.smbd;
 
-import io.github.smbdirect.Connection;
 import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
+import io.github.smbdirect.internal.evidence.capture.CollectedEvents;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
-import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
 import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.protocol.Side;
-import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.Report;
-import io.github.smbdirect.internal.tla.RuleEngine;
-import io.github.smbdirect.internal.tla.Specification;
-import io.github.smbdirect.internal.validation.Validator;
+import io.github.smbdirect.internal.validation.Reports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -21,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -36,25 +31,7 @@ record Specimen(CaptureBuilder capture, List<RdmaEvent> events) {
   static Specimen of(CaptureBuilder capture) {
     List<RdmaEvent> events = new ArrayList<>();
     try {
-      CaptureReader.read(
-          Capture.of(capture.source()),
-          new RdmaSink() {
-            @Override
-            public Connection open(Route route) {
-              return new Connection() {
-                @Override
-                public void accept(RdmaEvent event) {
-                  events.add(event);
-                }
-
-                @Override
-                public void end(Frame last) {}
-              };
-            }
-
-            @Override
-            public void observe(Observation observation) {}
-          });
+      CaptureReader.read(Capture.of(capture.source()), new CollectedEvents(events::add));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -62,8 +39,7 @@ record Specimen(CaptureBuilder capture, List<RdmaEvent> events) {
   }
 
   static Report validate(CaptureBuilder capture) throws IOException {
-    return new Validator(Specification.bundled(RuleEngine.BOTH), Set.of())
-        .validate(List.of(capture.source()));
+    return Reports.byBothEngines().validate(List.of(capture.source()));
   }
 
   static ByteBuffer bytes(RdmaEvent.Send send) {
