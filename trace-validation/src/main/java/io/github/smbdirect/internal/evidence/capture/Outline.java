@@ -88,8 +88,7 @@ final class Outline {
 
   private void tcp(Datagram segment) {
     TcpHeader header = TcpHeader.parse(segment);
-    // A reset that refuses a connection always has the sequence number 0, so it tells no runs
-    // apart.
+    // The reset that refuses a connection has the sequence number 0 in every run.
     if (header == null || (header.reset() && header.sequence() == 0)) {
       return;
     }

@@ -24,7 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each fault of a capture, applied to real captures that have findings, through the validator. */
 class ImperfectCapturesTest {
-
   private static final long SECOND = 1_000_000_000;
 
   /**

@@ -11,7 +11,6 @@ import org.junit.jupiter.api.Test;
 
 /** Traces that the first release wrote, under the policy Reference/1. */
 class StoredTracesTest {
-
   private static String stored(String side) {
     return Reports.storedText("traces/reference-1-" + side + ".jsonl.gz");
   }

@@ -137,8 +137,7 @@ final class Packet implements Backlog.Held {
     if (opcode.kind() != Opcode.Kind.ACKNOWLEDGE) {
       return 0;
     }
-    // If the snap length cut it off, assume the syndrome that acknowledges least and shows no
-    // error.
+    // If it was cut off, assume the one that acknowledges least and shows no error.
     return extensionRecorded == 0 ? SEQUENCE_ERROR : (int) (extensionStart >> 56) & 0x7f;
   }
 

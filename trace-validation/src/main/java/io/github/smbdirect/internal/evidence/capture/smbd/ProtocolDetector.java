@@ -15,7 +15,6 @@ import java.util.Set;
  * Holds a connection's first events until they show whether it carries SMB Direct, and who is who.
  */
 final class ProtocolDetector {
-
   private static final int ENOUGH_SENDS = 8;
   private static final int MAX_EVENTS = 1 << 14;
 

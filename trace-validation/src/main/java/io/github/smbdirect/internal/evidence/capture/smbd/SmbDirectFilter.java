@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the SMB Direct connections out of a capture's RDMA traffic, and judges each. */
 public final class SmbDirectFilter implements RdmaSink {
-
   private final Specification spec;
   private final String file;
   private final boolean keepMessages;
@@ -33,7 +32,6 @@ public final class SmbDirectFilter implements RdmaSink {
   private final Attempts attempts = new Attempts();
   private Survey survey = Survey.NOTHING;
   private long heldBytes;
-
   private long others;
   private long unreadable;
   private boolean crowded;

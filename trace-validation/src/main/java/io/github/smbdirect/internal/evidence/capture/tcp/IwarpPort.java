@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the clients that tried iWARP's TCP port and never got a connection. */
 public final class IwarpPort {
-
   private static final int MAX_PAIRS = 64;
 
   /** TCP itself gives a SYN up for lost after this long. */

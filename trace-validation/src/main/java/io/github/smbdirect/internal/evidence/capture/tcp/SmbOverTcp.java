@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** Follows SMB over TCP, on any port, and keeps a {@link Dialogue} for each client and server. */
 public final class SmbOverTcp {
-
   private static final int MAX_STREAMS = 256;
   private static final int MAX_PAIRS = 1024;
 
