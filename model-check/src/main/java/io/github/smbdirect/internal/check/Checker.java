@@ -48,6 +48,11 @@ public final class Checker {
     this.progress = progress;
   }
 
+  /** Creates a checker that reports no progress. */
+  public Checker(SpecFiles spec) {
+    this(spec, new Progress() {});
+  }
+
   /** Returns the outcomes in the order of {@code models}. No TLC process outlives the call. */
   public List<Outcome> check(List<Model> models) throws IOException, InterruptedException {
     return runAll(

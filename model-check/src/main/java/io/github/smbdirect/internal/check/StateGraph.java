@@ -49,7 +49,7 @@ public record StateGraph(List<State> initial, List<State> states) {
       throws IOException, InterruptedException {
     Model model = Model.ofGraph(module);
     SpecFiles configured = spec.with(model.file(), configuration);
-    return new Checker(configured, new Checker.Progress() {}).explore(model);
+    return new Checker(configured).explore(model);
   }
 
   public int transitions() {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A value as TLC prints it. */
+/** A value as TLC prints it. The mutation runs store these, so they are serializable. */
 public sealed interface TlcValue extends Serializable {
   /** A number, a truth value, or a string without its quotes. */
   record Atom(String text) implements TlcValue {}

@@ -86,8 +86,7 @@ final class Rank {
       }
     }
     if (!open.isEmpty()) {
-      // With these the obligations fail only where the usual argument does, which is the place to
-      // look.
+      // With the usual measures the obligations fail where the usual argument does, and only there.
       standard.stream().filter(unused::contains).forEach(chosen::add);
     }
   }

@@ -152,11 +152,6 @@ final class SmtTranslator {
     return not(and(Stream.of(premise, not(conclusion))));
   }
 
-  /** Returns that every truth value within a record holds. */
-  Term all(Term term) {
-    return and(term.leaves("").values().stream());
-  }
-
   /** Returns that a number lies in the range of its type. */
   Term fits(Term number, FieldType type) {
     long low = type == FieldType.U32 ? Integer.MIN_VALUE : 0;

@@ -1,4 +1,11 @@
-/** Proves the invariant of spec/Proof.tla with Z3. Not part of the public API. */
+/**
+ * Proves a policy safe and live with Z3. Not part of the public API.
+ *
+ * <p>{@code Prover} is the way in. {@code Transitions} turns spec/Proof.tla and the policy into
+ * terms. {@code Invariant} and {@code Rank} choose among the guesses of {@code Templates}. {@code
+ * Questions} lists what must then be shown, and Z3's answer to each is an {@code Obligation}. If
+ * one fails, {@code Refuter} looks for a real run that goes wrong.
+ */
 @NullMarked
 package io.github.smbdirect.internal.prove;
 

@@ -14,10 +14,7 @@ class CheckerTest {
   private static CheckReport check(SpecFiles spec, String name, String... stepsSought)
       throws Exception {
     List<Model> models = List.of(Model.named(spec, name));
-    return new CheckReport(
-        new Checker(spec, new Checker.Progress() {}).check(models),
-        List.of(stepsSought),
-        Duration.ZERO);
+    return new CheckReport(new Checker(spec).check(models), List.of(stepsSought), Duration.ZERO);
   }
 
   @Test

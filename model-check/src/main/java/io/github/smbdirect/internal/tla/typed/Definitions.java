@@ -10,8 +10,8 @@ public interface Definitions {
   /** The module that evidence is judged by. */
   String ROOT_MODULE = "Trace";
 
-  /** An operator, and where it stands. */
-  record Definition(List<String> parameters, String place, Expr body) {}
+  /** An operator. */
+  record Definition(List<String> parameters, Expr body) {}
 
   List<Rule> rules();
 

@@ -43,24 +43,25 @@ public sealed interface Expr {
   /** The use of a definition. */
   record Call(String name, Expr body, List<Expr> arguments) implements Expr {}
 
-  /**
-   * Returns an expression and all its parts, without the bodies of the definitions that it uses.
-   */
+  /** Returns an expression's operands, without the body of a definition that it uses. */
+  static List<Expr> parts(Expr expr) {
+    return switch (expr) {
+      case Literal _, Parameter _, Undefined _ -> List.of();
+      case Field field -> List.of(field.record());
+      case NewRecord record -> List.copyOf(record.fields().values());
+      case Except except ->
+          Stream.concat(Stream.of(except.record()), except.changes().values().stream()).toList();
+      case If choice -> List.of(choice.condition(), choice.then(), choice.otherwise());
+      case And and -> and.conjuncts();
+      case Not not -> List.of(not.operand());
+      case Binary binary -> List.of(binary.left(), binary.right());
+      case Call call -> call.arguments();
+    };
+  }
+
+  /** Returns an expression, its parts, their parts and so on. */
   static Stream<Expr> within(Expr expr) {
-    Stream<Expr> parts =
-        switch (expr) {
-          case Literal _, Parameter _, Undefined _ -> Stream.empty();
-          case Field field -> Stream.of(field.record());
-          case NewRecord record -> record.fields().values().stream();
-          case Except except ->
-              Stream.concat(Stream.of(except.record()), except.changes().values().stream());
-          case If choice -> Stream.of(choice.condition(), choice.then(), choice.otherwise());
-          case And and -> and.conjuncts().stream();
-          case Not not -> Stream.of(not.operand());
-          case Binary binary -> Stream.of(binary.left(), binary.right());
-          case Call call -> call.arguments().stream();
-        };
-    return Stream.concat(Stream.of(expr), parts.flatMap(Expr::within));
+    return Stream.concat(Stream.of(expr), parts(expr).stream().flatMap(Expr::within));
   }
 
   /** The binary operators that remain. The other comparisons are written with these. */

@@ -52,14 +52,7 @@ public final class ParsedDefinitions implements Definitions {
     OpDefNode node = tlc.definition(name);
     return new Definition(
         Stream.of(node.getParams()).map(parameter -> parameter.getName().toString()).toList(),
-        place(node),
         translator.body(node));
-  }
-
-  static String place(OpDefNode node) {
-    return node.getSource().getLocation().source()
-        + ".tla line "
-        + node.getSource().getLocation().beginLine();
   }
 
   /** Reads a set of records, or the empty set for a record without fields. */

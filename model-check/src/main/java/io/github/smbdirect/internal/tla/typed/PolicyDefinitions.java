@@ -59,6 +59,7 @@ public final class PolicyDefinitions {
   }
 
   private String place(String name) {
-    return ParsedDefinitions.place(parsed.tlc.definition(name));
+    var location = parsed.tlc.definition(name).getSource().getLocation();
+    return location.source() + ".tla line " + location.beginLine();
   }
 }

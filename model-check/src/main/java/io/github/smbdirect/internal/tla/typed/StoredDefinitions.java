@@ -63,7 +63,7 @@ public final class StoredDefinitions implements Definitions {
       for (int p = in.getInt(); p > 0; p--) {
         parameters.add(string());
       }
-      definitions.put(name, new Definition(parameters, string(), expr()));
+      definitions.put(name, new Definition(parameters, expr()));
     }
   }
 

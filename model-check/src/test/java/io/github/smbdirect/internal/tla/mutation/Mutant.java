@@ -22,7 +22,7 @@ record Mutant(String definition, String change, Expr body) {
   static List<Mutant> of(String definition, Expr expr) {
     List<Mutant> mutants = new ArrayList<>();
     changesAtTop(expr).forEach((change, to) -> mutants.add(new Mutant(definition, change, to)));
-    List<Expr> parts = parts(expr);
+    List<Expr> parts = Expr.parts(expr);
     for (int i = 0; i < parts.size(); i++) {
       for (Mutant inner : of(definition, parts.get(i))) {
         List<Expr> changed = new ArrayList<>(parts);
@@ -81,7 +81,7 @@ record Mutant(String definition, String change, Expr body) {
   }
 
   private static Expr replaced(Expr expr, Map<String, Expr> bodies) {
-    List<Expr> parts = parts(expr).stream().map(part -> replaced(part, bodies)).toList();
+    List<Expr> parts = Expr.parts(expr).stream().map(part -> replaced(part, bodies)).toList();
     if (!(expr instanceof Expr.Call call)) {
       return withParts(expr, parts);
     }
@@ -89,21 +89,6 @@ record Mutant(String definition, String change, Expr body) {
       bodies.put(call.name(), replaced(call.body(), bodies));
     }
     return new Expr.Call(call.name(), bodies.get(call.name()), parts);
-  }
-
-  static List<Expr> parts(Expr expr) {
-    return switch (expr) {
-      case Expr.Literal _, Expr.Parameter _, Expr.Undefined _ -> List.of();
-      case Expr.Field field -> List.of(field.record());
-      case Expr.NewRecord record -> List.copyOf(record.fields().values());
-      case Expr.Except except ->
-          Stream.concat(Stream.of(except.record()), except.changes().values().stream()).toList();
-      case Expr.If choice -> List.of(choice.condition(), choice.then(), choice.otherwise());
-      case Expr.And and -> and.conjuncts();
-      case Expr.Not not -> List.of(not.operand());
-      case Expr.Binary binary -> List.of(binary.left(), binary.right());
-      case Expr.Call call -> call.arguments();
-    };
   }
 
   private static Expr withParts(Expr expr, List<Expr> parts) {
@@ -139,7 +124,7 @@ record Mutant(String definition, String change, Expr body) {
       case Expr.Parameter parameter -> Stream.of("#" + (parameter.index() + 1));
       case Expr.Literal(Datum.Text(String word)) -> Stream.of(word);
       case Expr.Literal(Datum.Int(long number)) -> Stream.of(Long.toString(number));
-      default -> parts(expr).stream().flatMap(Mutant::words);
+      default -> Expr.parts(expr).stream().flatMap(Mutant::words);
     };
   }
 

@@ -165,7 +165,7 @@ class RuleMutationTest {
     if (expr instanceof Expr.Call call && bodies.put(call.name(), call.body()) == null) {
       collect(call.body(), bodies);
     }
-    Mutant.parts(expr).forEach(part -> collect(part, bodies));
+    Expr.parts(expr).forEach(part -> collect(part, bodies));
   }
 
   private static Expr.Call call(String name) {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class CheckTextTest {
   private static CheckReport check(SpecFiles spec, String name) throws Exception {
     List<Model> models = List.of(Model.named(spec, name));
-    return CheckReport.of(new Checker(spec, new Checker.Progress() {}).check(models).getFirst());
+    return CheckReport.of(new Checker(spec).check(models).getFirst());
   }
 
   @Test
