@@ -8,12 +8,17 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>smbdirect-probe</artifactId>
-  <description>The conformance probe for SMB Direct listeners.</description>
+  <description>The conformance probe for SMB Direct listeners and initiators.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.github.smbdirect</groupId>
       <artifactId>smbdirect-smb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.smbdirect</groupId>
+      <artifactId>smbdirect-trace-validation</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -6,7 +6,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import io.github.smbdirect.internal.monitor.Findings;
 import io.github.smbdirect.internal.monitor.Monitor;
 import io.github.smbdirect.internal.probe.RawConnection;
-import io.github.smbdirect.internal.protocol.RawSend;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.protocol.StepDecoder;
 import io.github.smbdirect.internal.protocol.WireMessage;
@@ -21,7 +20,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,25 +49,6 @@ final class Exchange {
   private final ByteArrayOutputStream train = new ByteArrayOutputStream();
   private boolean heardFrom;
   private int grantsTaken;
-
-  private record Arrived(RawConnection.Message message) implements RawSend {
-    @Override
-    public long length() {
-      return message.bytes().length;
-    }
-
-    @Override
-    public ByteBuffer captured() {
-      return ByteBuffer.wrap(message.bytes());
-    }
-
-    @Override
-    public OptionalInt invalidated() {
-      return message.token() == NO_TOKEN
-          ? OptionalInt.empty()
-          : OptionalInt.of((int) message.token());
-    }
-  }
 
   Exchange(
       Rules rules,
@@ -136,12 +115,12 @@ final class Exchange {
     if (message == null) {
       return null;
     }
-    var arrived = new Arrived(message);
+
     WireMessage kind =
         heardFrom
             ? WireMessage.DATA
             : role == Side.LISTENER ? WireMessage.REQUEST : WireMessage.RESPONSE;
-    Fields step = heardFrom ? data.decode(arrived) : kind.decode(spec, kind.sendStep(), arrived);
+    Fields step = heardFrom ? data.decode(message) : kind.decode(spec, kind.sendStep(), message);
     heardFrom = true;
     grantsTaken += step.number("creditsGranted", 0) > 0 ? 1 : 0;
     transcript.add(role.peer(), step, message);
@@ -150,7 +129,7 @@ final class Exchange {
     far.apply(completion());
     own.undergo(spec.stepShape(kind.receiveStep()).withValuesOf(step));
     if (kind == WireMessage.DATA) {
-      reassemble(arrived);
+      reassemble(message);
     }
     own.undergo(posting(1));
     return step;
@@ -169,7 +148,7 @@ final class Exchange {
     judge(far.judge(spec.step("IdleTimeout").build()));
   }
 
-  private void reassemble(Arrived arrived) throws IOException {
+  private void reassemble(RawConnection.Message arrived) throws IOException {
     ByteBuffer payload = WireMessage.payload(arrived);
     train.write(payload.array(), payload.arrayOffset(), payload.remaining());
     Fields delivery = OwnEnd.delivery(spec, own.state());

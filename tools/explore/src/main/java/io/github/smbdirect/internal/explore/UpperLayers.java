@@ -3,10 +3,10 @@ package io.github.smbdirect.internal.explore;
 import io.github.smbdirect.internal.probe.Failure;
 import io.github.smbdirect.internal.probe.RawConnection;
 import io.github.smbdirect.internal.probe.Smb2;
+import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Queue;
 
@@ -30,7 +30,7 @@ public enum UpperLayers {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.id(this);
   }
 
   private record Sink(Dice contents) implements UpperLayer {

@@ -64,6 +64,12 @@ record Call(RawConnection wire, NegotiateRequest request) {
         ours.fragmentedSize());
   }
 
+  static byte[] encode(NegotiateRequest request) {
+    byte[] bytes = new byte[NegotiateRequest.LENGTH];
+    request.encode(MemorySegment.ofArray(bytes));
+    return bytes;
+  }
+
   static byte[] encode(NegotiateResponse response) {
     byte[] bytes = new byte[NegotiateResponse.LENGTH];
     response.encode(MemorySegment.ofArray(bytes));

@@ -1,10 +1,13 @@
 package io.github.smbdirect.internal.probe;
 
+import io.github.smbdirect.internal.protocol.WireMessage;
 import io.github.smbdirect.internal.wire.DataTransfer;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Checks the far end's Data Transfers, counts its credits and reassembles its messages. */
 final class Inbox {
@@ -12,6 +15,7 @@ final class Inbox {
 
   private final Offer offer;
   private final String sender;
+  private final Consumer<String> notes;
   private final Deque<byte[]> messages = new ArrayDeque<>();
   private final ByteArrayOutputStream train = new ByteArrayOutputStream();
   private long owed;
@@ -19,7 +23,8 @@ final class Inbox {
   /** Counts a grant from when it is sent, so an end that exceeds this is surely at fault. */
   private int credits;
 
-  Inbox(Offer offer, String sender) {
+  Inbox(Offer offer, String sender, Consumer<String> notes) {
+    this.notes = notes;
     this.sender = sender;
     this.offer = offer;
   }
@@ -48,8 +53,24 @@ final class Inbox {
   DataTransfer accept(byte[] bytes) throws Failure {
     var m = new DataTransfer();
     m.decode(MemorySegment.ofArray(bytes), bytes.length);
-    checkLayout(m);
-    checkSequence(m);
+    var judged =
+        new JudgedMessage(
+            WireMessage.DATA,
+            bytes,
+            Map.of(
+                "sendCredits",
+                (long) credits,
+                "sendRemaining",
+                owed,
+                "maxSendSize",
+                offer.receiveSize(),
+                "maxFragmentedSendSize",
+                offer.fragmentedSize()));
+    checkLayout(m, judged);
+    checkSequence(m, judged);
+    if (!judged.keeps("last-credit")) {
+      notes.accept("the " + sender + " spent its last credit and granted none (MS-SMBD 3.1.5.1)");
+    }
     credits--;
     train.write(bytes, (int) m.dataOffset, (int) m.dataLength);
     owed = m.remainingDataLength;
@@ -61,43 +82,44 @@ final class Inbox {
     return m;
   }
 
-  private void checkLayout(DataTransfer m) throws Failure {
-    sent(m.length >= DataTransfer.HEADER_LENGTH, "a Data Transfer of %d bytes", m.length);
+  private void checkLayout(DataTransfer m, JudgedMessage judged) throws Failure {
+    sent(judged.keeps("short-message"), "a Data Transfer of %d bytes", m.length);
     sent(
-        m.length <= offer.receiveSize(),
+        judged.keeps("oversize-send"),
         "%d bytes, above our MaxReceiveSize of %d",
         m.length,
         offer.receiveSize());
-    sent(m.creditsRequested > 0, "CreditsRequested 0");
+    sent(judged.keeps("credits-requested-zero"), "CreditsRequested 0");
     sent(
-        m.dataOffset % DataTransfer.ALIGNMENT == 0
-            && (m.dataLength == 0 || m.dataOffset >= DataTransfer.HEADER_LENGTH),
-        "DataOffset %d, which is no multiple of 8 beyond the header",
-        m.dataOffset);
+        judged.keeps("data-offset"),
+        "DataOffset %d with DataLength %d: it must be a multiple of 8 beyond the header, or 0 with no payload",
+        m.dataOffset,
+        m.dataLength);
     sent(
-        m.dataOffset + m.dataLength <= m.length,
+        judged.keeps("data-bounds"),
         "DataOffset %d and DataLength %d in a message of %d bytes",
         m.dataOffset,
         m.dataLength,
         m.length);
     sent(
-        m.dataLength + m.remainingDataLength <= offer.fragmentedSize(),
+        judged.keeps("oversize-message"),
         "a train of %d bytes, above our MaxFragmentedSize of %d",
         m.dataLength + m.remainingDataLength,
         offer.fragmentedSize());
   }
 
-  private void checkSequence(DataTransfer m) throws Failure {
-    sent(credits > 0, "a message without a credit");
-    if (inTrain()) {
-      sent(!m.isEmpty(), "an empty message inside a train that still owed %d bytes", owed);
-      sent(
-          m.dataLength + m.remainingDataLength == owed,
-          "DataLength %d and RemainingDataLength %d in a train that owed %d bytes",
-          m.dataLength,
-          m.remainingDataLength,
-          owed);
-    }
+  private void checkSequence(DataTransfer m, JudgedMessage judged) throws Failure {
+    sent(judged.keeps("send-without-credit"), "a message without a credit");
+    sent(
+        judged.keeps("empty-in-train"),
+        "an empty message inside a train that still owed %d bytes",
+        owed);
+    sent(
+        judged.keeps("fragment-length"),
+        "DataLength %d and RemainingDataLength %d in a train that owed %d bytes",
+        m.dataLength,
+        m.remainingDataLength,
+        owed);
   }
 
   private void sent(boolean sound, String what, Object... values) throws Failure {

@@ -1,12 +1,12 @@
 package io.github.smbdirect.internal.probe;
 
 import static io.github.smbdirect.internal.wire.NegotiateRequest.LEAST_FRAGMENTED_SIZE;
-import static io.github.smbdirect.internal.wire.NegotiateRequest.LEAST_RECEIVE_SIZE;
 import static io.github.smbdirect.internal.wire.NegotiateRequest.VERSION;
 
+import io.github.smbdirect.internal.protocol.WireMessage;
 import io.github.smbdirect.internal.wire.NegotiateRequest;
 import io.github.smbdirect.internal.wire.NegotiateResponse;
-import java.lang.foreign.MemorySegment;
+import java.util.Map;
 
 /** The probe's own values for a negotiation, and what they allow in a listener's response. */
 record Offer(
@@ -26,6 +26,16 @@ record Offer(
 
   /** A listener's, which sends as much as the initiator can receive. */
   static final Offer TO_INITIATOR = LINUX_SIZES.sendSize(RawConnection.LARGEST_SEND - 1);
+
+  static Offer of(NegotiateRequest m) {
+    return new Offer(
+        m.minVersion(),
+        m.maxVersion(),
+        m.creditsRequested(),
+        m.preferredSendSize(),
+        m.maxReceiveSize(),
+        m.maxFragmentedSize());
+  }
 
   Offer versions(int min, int max) {
     return new Offer(min, max, credits, sendSize, receiveSize, fragmentedSize);
@@ -48,26 +58,26 @@ record Offer(
   }
 
   byte[] encode() {
-    byte[] bytes = new byte[NegotiateRequest.LENGTH];
-    new NegotiateRequest(
-            bytes.length, minVersion, maxVersion, 0, credits, sendSize, receiveSize, fragmentedSize)
-        .encode(MemorySegment.ofArray(bytes));
-    return bytes;
+    return Call.encode(
+        new NegotiateRequest(
+            NegotiateRequest.LENGTH,
+            minVersion,
+            maxVersion,
+            0,
+            credits,
+            sendSize,
+            receiveSize,
+            fragmentedSize));
   }
 
   /** Fails on a response that MS-SMBD 3.1.5.7 has an initiator refuse. */
   void checkUsable(NegotiateResponse m) throws Failure {
     Failure.unless(m.status() == 0, "the listener answered %s", m.statusName());
+    var judged =
+        new JudgedMessage(WireMessage.RESPONSE, Call.encode(m), Map.of("maxSendSize", receiveSize));
+    judged.require("response-limits", "response");
     Failure.unless(
-        m.negotiatedVersion() == VERSION,
-        "the response's NegotiatedVersion is 0x%04X",
-        m.negotiatedVersion());
-    atLeast("CreditsGranted", m.creditsGranted(), 1);
-    atLeast("CreditsRequested", m.creditsRequested(), 1);
-    atLeast("MaxReceiveSize", m.maxReceiveSize(), LEAST_RECEIVE_SIZE);
-    atLeast("MaxFragmentedSize", m.maxFragmentedSize(), LEAST_FRAGMENTED_SIZE);
-    Failure.unless(
-        m.preferredSendSize() <= receiveSize,
+        judged.keeps("response-send-size"),
         "the response's PreferredSendSize is %d, above the request's MaxReceiveSize of %d",
         m.preferredSendSize(),
         receiveSize);
@@ -76,14 +86,5 @@ record Offer(
   String describe() {
     return "CreditsRequested %s, PreferredSendSize %s, MaxReceiveSize %s, MaxFragmentedSize %s"
         .formatted(credits, sendSize, receiveSize, fragmentedSize);
-  }
-
-  private static void atLeast(String field, long value, int least) throws Failure {
-    Failure.unless(
-        value >= least,
-        "the response's %s is %d, below the %d that an initiator must insist on",
-        field,
-        value,
-        least);
   }
 }

@@ -24,7 +24,7 @@ final class Peer {
 
   private final Offer offer;
   private final Timing timing;
-  private final Consumer<String> notes;
+
   private int window;
   private long credits;
   private long creditsEverGranted;
@@ -40,8 +40,8 @@ final class Peer {
     this.offer = offer;
     this.far = far;
     this.timing = timing;
-    this.notes = notes;
-    inbox = new Inbox(offer, wire.peer);
+
+    inbox = new Inbox(offer, wire.peer, notes);
     window = Math.min(WINDOW, offer.credits());
     credits = far.creditsGranted();
   }
@@ -209,10 +209,7 @@ final class Peer {
     credits += latest.creditsGranted;
     creditsEverGranted += latest.creditsGranted;
     keepaliveUnanswered |= latest.requestsResponse();
-    if (inbox.credits() == 0 && latest.creditsGranted == 0) {
-      notes.accept(
-          "the " + wire.peer + " spent its last credit and granted none (MS-SMBD 3.1.5.1)");
-    }
+
     return true;
   }
 }

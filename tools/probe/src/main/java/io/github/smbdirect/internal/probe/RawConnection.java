@@ -13,15 +13,18 @@ import io.github.smbdirect.fabric.Link;
 import io.github.smbdirect.fabric.LinkEvents;
 import io.github.smbdirect.fabric.LinkFailure;
 import io.github.smbdirect.fabric.Region;
+import io.github.smbdirect.internal.protocol.RawSend;
 import io.github.smbdirect.internal.wire.ReadDepths;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.ConnectException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +47,22 @@ public final class RawConnection implements AutoCloseable {
 
   /** A Send, and the token that it invalidated or {@link Link#NO_TOKEN}. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Message(byte[] bytes, long token) {}
+  public record Message(byte[] bytes, long token) implements RawSend {
+    @Override
+    public long length() {
+      return bytes.length;
+    }
+
+    @Override
+    public ByteBuffer captured() {
+      return ByteBuffer.wrap(bytes);
+    }
+
+    @Override
+    public OptionalInt invalidated() {
+      return token == Link.NO_TOKEN ? OptionalInt.empty() : OptionalInt.of((int) token);
+    }
+  }
 
   private record Arrival(int slot, int length, long token) {}
 

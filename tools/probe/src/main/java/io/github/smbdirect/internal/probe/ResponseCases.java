@@ -7,12 +7,14 @@ import static io.github.smbdirect.internal.wire.NegotiateRequest.LEAST_FRAGMENTE
 import static io.github.smbdirect.internal.wire.NegotiateRequest.LEAST_RECEIVE_SIZE;
 import static io.github.smbdirect.internal.wire.NegotiateRequest.VERSION;
 
+import io.github.smbdirect.internal.protocol.WireMessage;
 import io.github.smbdirect.internal.wire.NegotiateRequest;
 import io.github.smbdirect.internal.wire.NegotiateResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** The cases about an initiator's request, and about what it makes of a response. */
@@ -99,28 +101,16 @@ final class ResponseCases {
         run,
         call -> {
           NegotiateRequest m = call.request();
-          var offer =
-              new Offer(
-                  m.minVersion(),
-                  m.maxVersion(),
-                  m.creditsRequested(),
-                  m.preferredSendSize(),
-                  m.maxReceiveSize(),
-                  m.maxFragmentedSize());
+          var judged = new JudgedMessage(WireMessage.REQUEST, Call.encode(m), Map.of());
           Failure.unless(
-              m.minVersion() <= VERSION && VERSION <= m.maxVersion() && m.reserved() == 0,
+              judged.satisfies("CoversVersion") && judged.keeps("reserved-not-zero"),
               "the request has the versions 0x%04X to 0x%04X, and Reserved 0x%04X",
               m.minVersion(),
               m.maxVersion(),
               m.reserved());
-          Failure.unless(
-              m.creditsRequested() > 0
-                  && m.maxReceiveSize() >= LEAST_RECEIVE_SIZE
-                  && m.maxFragmentedSize() >= LEAST_FRAGMENTED_SIZE,
-              "a listener must refuse the request, which has %s",
-              offer.describe());
+          judged.require("request-limits", "request");
           call.answer(run, run.offer, changed(run, call, NONE));
-          return "accepted; the request has " + offer.describe();
+          return "accepted; the request has " + Offer.of(m).describe();
         });
   }
 

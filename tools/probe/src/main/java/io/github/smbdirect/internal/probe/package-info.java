@@ -1,4 +1,4 @@
-/** Conformance cases that are run against a listener. */
+/** Conformance cases that are run against a listener or an initiator. */
 @NullMarked
 package io.github.smbdirect.internal.probe;
 

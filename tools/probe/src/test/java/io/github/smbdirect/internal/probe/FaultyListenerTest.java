@@ -218,6 +218,7 @@ class FaultyListenerTest {
         of("credits.one", "granted no credit")
             .leaving(m -> m.request.creditsRequested() == 1, m -> m.set16(GRANTED, 0)),
         of("credits.ten", "granted no credit").leaving(EMPTY, m -> m.set16(GRANTED, 0)),
+        of("credits.ten", "DataOffset 8 with DataLength 0").leaving(EMPTY, m -> m.set32(OFFSET, 8)),
         of("credits.all-spent", "were spent").arriving(inTrain, IGNORE),
         of("credits.rationed", "without a credit").arriving(_ -> true, overcount),
         of("credits.rationed", "did not go on").arriving(EMPTY, m -> m.set16(GRANTED, 0)),

@@ -120,6 +120,14 @@ class InitiatorTest {
             "Reserved 0x0001",
             m -> m.set16(4, !m.inbound && m.number == 0 ? 1 : m.u16(4))),
         new Faulty(
+            "negotiate.basic",
+            "MaxFragmentedSize is 131071, which breaks request-limits",
+            m -> {
+              if (!m.inbound && m.number == 0) {
+                m.set32(16, 131_071);
+              }
+            }),
+        new Faulty(
             "negotiate.padded", "dropped", response(m -> m.length = m.length > 32 ? 1 : m.length)),
         new Faulty(
             "negotiate.short",

@@ -220,7 +220,7 @@ class ProbeTest {
     header.creditsRequested = 1;
     byte[] message = new byte[header.length];
     header.encode(MemorySegment.ofArray(message));
-    var inbox = new Inbox(Offer.USUAL, "listener");
+    var inbox = new Inbox(Offer.USUAL, "listener", _ -> {});
     inbox.granted(100);
     for (int i = 0; i < 64; i++) {
       inbox.accept(message);
