@@ -30,32 +30,38 @@ import picocli.CommandLine.Command;
     name = "smbdirect",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    description =
-        "SMB Direct (MS-SMBD): a model-checked specification, an implementation, and a validator.",
+    abbreviateSynopsis = true,
+    description = {
+      "Tools for SMB Direct (MS-SMBD), which carries SMB over remote direct memory access"
+          + " (RDMA). They explain captures and kernel logs, test implementations, and check the"
+          + " protocol's specification.",
+      "%nIf a mount hangs, start with validate. If the protocol is new to you, start with"
+          + " learn. Each command explains itself with --help.%n"
+    },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:conforms, or everything came out as expected",
-      "1:a violation, or an unexpected result",
-      "2:bad usage or unreadable input",
-      "3:inconclusive"
+      "0:All came out as expected.",
+      "1:A rule is broken, or a result is not the expected one.",
+      "2:The command line is wrong, or a file cannot be read or written.",
+      "3:The question is left open."
     })
 public final class Main implements Subcommand.Parent {
   private static final List<Class<? extends Subcommand>> SUBCOMMANDS =
       List.of(
+          ValidateCommand.class,
+          CompareCommand.class,
+          LimitsCommand.class,
+          DoctorCommand.class,
+          LearnCommand.class,
           DemoCommand.class,
           CheckCommand.class,
           ProveCommand.class,
-          RunCommand.class,
-          ListenCommand.class,
-          ConnectCommand.class,
-          ValidateCommand.class,
-          LimitsCommand.class,
-          CompareCommand.class,
           ProbeCommand.class,
           ExploreCommand.class,
           GatewayCommand.class,
-          LearnCommand.class,
-          DoctorCommand.class);
+          RunCommand.class,
+          ListenCommand.class,
+          ConnectCommand.class);
 
   private final Terminal terminal;
 

@@ -1,9 +1,10 @@
 package io.github.smbdirect.internal.cli;
 
+import static io.github.smbdirect.internal.cli.Samples.EVIDENCE;
+import static io.github.smbdirect.internal.cli.Samples.HUNG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.input.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,8 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AnnotateTest {
-  private static final Path EVIDENCE = Path.of("../trace-validation/src/test/resources");
-  private static final Path HANG = EVIDENCE.resolve("captures/6.12-siw-lowcredit10.pcap.gz");
 
   private record Packet(long nanos, ByteBuffer bytes, List<String> comments) {}
 
@@ -30,9 +29,7 @@ class AnnotateTest {
   @BeforeEach
   void unpack() throws IOException {
     out = directory.resolve("out.pcapng");
-    try (Source source = Source.open(HANG)) {
-      hang = source.bytes().readAllBytes();
-    }
+    hang = Samples.unpacked(HUNG);
   }
 
   private static List<Packet> packets(Path pcapng) throws IOException {
@@ -82,7 +79,7 @@ class AnnotateTest {
 
   @Test
   void earlierCommentsStayAndNoneIsRepeated() throws IOException {
-    Result.of("validate", "--annotate", out, HANG);
+    Result.of("validate", "--annotate", out, HUNG);
     List<Packet> first = packets(out);
     Path again = directory.resolve("again.pcapng");
 
@@ -97,7 +94,7 @@ class AnnotateTest {
 
   @Test
   void piecesBecomeOneFileAlsoBesideAPage() throws IOException {
-    Result.of("validate", "--annotate", out, HANG);
+    Result.of("validate", "--annotate", out, HUNG);
     byte[] whole = Files.readAllBytes(out);
     int cut = 24;
     while (cut < hang.length / 2) {
@@ -117,16 +114,16 @@ class AnnotateTest {
 
   @Test
   void noEvidenceIsOverwrittenAndNoFileIsLeft() throws IOException {
-    Result.of("validate", "--annotate", out, HANG);
+    Result.of("validate", "--annotate", out, HUNG);
     Path link = Files.createSymbolicLink(directory.resolve("link"), out);
     Path other = Files.write(directory.resolve("other.pcap"), hang);
     Path none = directory.resolve("none");
     Path log = EVIDENCE.resolve("logs/7.3-rxe-guest-small.dmesg.txt.gz");
 
     assertThat(Result.of("validate", "--annotate", out, link).err()).contains("its input");
-    assertThat(Result.of("validate", "--annotate", other, HANG).err()).contains("did not write");
+    assertThat(Result.of("validate", "--annotate", other, HUNG).err()).contains("did not write");
     assertThat(Result.of("validate", "--annotate", none, log).err()).contains("one capture");
-    assertThat(Result.of("validate", "--annotate", none, HANG, HANG).exit()).isEqualTo(2);
+    assertThat(Result.of("validate", "--annotate", none, HUNG, HUNG).exit()).isEqualTo(2);
 
     assertThat(other).hasBinaryContent(hang);
     try (var files = Files.list(directory)) {

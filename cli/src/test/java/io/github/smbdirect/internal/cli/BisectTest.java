@@ -1,17 +1,17 @@
 package io.github.smbdirect.internal.cli;
 
+import static io.github.smbdirect.internal.cli.Samples.CAPTURES;
+import static io.github.smbdirect.internal.cli.Samples.HEALTHY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BisectTest {
-  private static final Path CAPTURES = Path.of("../trace-validation/src/test/resources/captures");
 
   @ParameterizedTest
   @CsvSource({
@@ -40,9 +40,9 @@ class BisectTest {
 
   @Test
   void rulesThatWereNotJudgedAreListedOnRequest() {
-    Path healthy = CAPTURES.resolve("6.12-siw-guest-small.pcap.gz");
-    assertThat(Result.of("validate", healthy).out()).doesNotContain("not judged");
-    assertThat(Result.of("validate", "--verbose", healthy).out())
+
+    assertThat(Result.of("validate", HEALTHY).out()).doesNotContain("not judged");
+    assertThat(Result.of("validate", "--verbose", HEALTHY).out())
         .contains("not judged: connection-state");
   }
 }

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandTest {
   @TempDir Path directory;
@@ -200,15 +199,6 @@ class CommandTest {
         .doesNotContain("Exception");
     assertThat(result.out()).isEmpty();
     assertThat(result.exit()).isEqualTo(2);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"demo", "check", "prove", "run", "listen", "connect", "validate", "compare"})
-  void everyCommandHasHelp(String command) {
-    Result help = Result.of(command, "--help");
-    assertThat(help.out()).startsWith("Usage: smbdirect " + command);
-    assertThat(help.exit()).isZero();
   }
 
   @ParameterizedTest

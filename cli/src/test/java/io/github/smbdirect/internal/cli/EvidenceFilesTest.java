@@ -81,7 +81,7 @@ class EvidenceFilesTest {
   void whatAnotherProcessIsWritingIsLeftAlone() throws Exception {
     try (var server = new ServerSocket(0, 1, ANY_PORT.getAddress());
         Launched gateway = gateway(server, out.resolve("capture"));
-        Connection _ = PEER.connect(addressOf(gateway))) {
+        Connection _ = PEER.connect(gateway.listeningAt())) {
       gateway.await(() -> gateway.output().contains("connected"));
       for (String second :
           List.of(
@@ -104,7 +104,7 @@ class EvidenceFilesTest {
   void aStoppedGatewaySaysThatItsCaptureIsIncomplete(String signal) throws Exception {
     try (var server = new ServerSocket(0, 1, ANY_PORT.getAddress());
         Launched gateway = gateway(server, Path.of("/dev/full"))) {
-      addressOf(gateway);
+      gateway.listeningAt();
       gateway.stop(signal);
       assertThat(gateway.output()).contains("the capture is incomplete");
     }
@@ -120,12 +120,6 @@ class EvidenceFilesTest {
         "--timeout=120",
         "--trace=" + out,
         "--capture=" + capture);
-  }
-
-  private static InetSocketAddress addressOf(Launched gateway) throws Exception {
-    gateway.await(() -> gateway.output().contains(", for"));
-    return new InetSocketAddress(
-        ANY_PORT.getAddress(), Integer.parseInt(gateway.output().split("[:,]", -1)[1]));
   }
 
   private void leaveEarlierFiles() throws IOException {

@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.cli;
 
+import static io.github.smbdirect.internal.cli.Samples.HEALTHY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.cli.shared.Terminal;
@@ -12,8 +13,6 @@ import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
 class FullOutputTest {
-  private static final String HEALTHY =
-      "../trace-validation/src/test/resources/captures/6.12-siw-guest-small.pcap.gz";
 
   @Test
   void aReportThatCannotBeWrittenIsNoSuccess() {
@@ -33,7 +32,7 @@ class FullOutputTest {
             false);
 
     assertThat(Result.of("validate", HEALTHY).exit()).isZero();
-    assertThat(Main.run(terminal, "validate", HEALTHY)).isEqualTo(2);
+    assertThat(Main.run(terminal, "validate", HEALTHY.toString())).isEqualTo(2);
     assertThat(err.toString(StandardCharsets.UTF_8)).contains("cannot write the report");
   }
 }

@@ -9,7 +9,6 @@ import io.github.smbdirect.SmbDirect;
 import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import io.github.smbdirect.iwarp.IwarpFabric;
-import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -19,13 +18,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,42 +37,33 @@ class GatewayCommandTest {
     Path capture = out.resolve("gateway.pcapng");
     try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       server.setSoTimeout((int) PATIENCE.toMillis());
-      Process gateway =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-XX:TieredStopAtLevel=1",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  Main.class.getName(),
+      try (Launched gateway =
+              Launched.in(
+                  out,
+                  "256m",
                   "gateway",
                   "--listen=0",
                   "--to=127.0.0.1:" + server.getLocalPort(),
                   "--credits=3",
                   "--timeout=120",
                   "--trace=" + out,
-                  "--capture=" + capture)
-              .start();
-      try (BufferedReader log = gateway.errorReader()) {
-        String first = log.readLine();
-        assertThat(first).startsWith("listening at 127.0.0.1:");
-        int port = Integer.parseInt(first.split("[:,]", -1)[1]);
-        try (Connection client =
-            SmbDirect.on(IwarpFabric.create()).connect(new InetSocketAddress("127.0.0.1", port))) {
-          ByteBuffer encrypted = ByteBuffer.allocate(20_000).putInt(0, 0xFD534D42);
-          client.send(encrypted.duplicate());
-          try (Socket upstream = server.accept()) {
-            echo(upstream);
-            assertThat(client.receive(PATIENCE).payload()).isEqualTo(encrypted);
-            // Unlike the process's own destroy, this leaves its streams open.
-            gateway.toHandle().destroy();
-            assertThatThrownBy(() -> client.receive(PATIENCE)).isInstanceOf(EOFException.class);
-          }
+                  "--capture=" + capture);
+          Connection client = SmbDirect.on(IwarpFabric.create()).connect(gateway.listeningAt())) {
+        ByteBuffer encrypted = ByteBuffer.allocate(20_000).putInt(0, 0xFD534D42);
+        client.send(encrypted.duplicate());
+        try (Socket upstream = server.accept()) {
+          echo(upstream);
+          assertThat(client.receive(PATIENCE).payload()).isEqualTo(encrypted);
+          gateway.stop("TERM");
+          assertThatThrownBy(() -> client.receive(PATIENCE)).isInstanceOf(EOFException.class);
         }
-        assertThat(gateway.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
-        assertThat(log.lines().map(line -> line.replaceFirst("^127.0.0.1:\\d+: ", "")))
+        assertThat(
+                gateway
+                    .output()
+                    .lines()
+                    .skip(1)
+                    .map(line -> line.replaceFirst("^127.0.0.1:\\d+: ", "")))
             .containsExactly("connected", "ended: the gateway is stopping");
-      } finally {
-        gateway.destroyForcibly();
       }
     }
     for (Path evidence : new Path[] {out.resolve("listener.jsonl"), capture}) {

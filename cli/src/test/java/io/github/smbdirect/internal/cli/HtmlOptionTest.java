@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.cli;
 
+import static io.github.smbdirect.internal.cli.Samples.HUNG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.tla.source.SpecFiles;
@@ -10,8 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class HtmlOptionTest {
-  private static final Path HUNG =
-      Path.of("../trace-validation/src/test/resources/captures/6.12-siw-lowcredit10.pcap.gz");
 
   @TempDir Path directory;
 

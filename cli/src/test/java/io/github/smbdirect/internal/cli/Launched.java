@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -82,6 +83,13 @@ public record Launched(Process process, Path scratch, Path log) implements AutoC
       assertThat(Duration.ofNanos(System.nanoTime() - start)).as(output()).isLessThan(PATIENCE);
       Thread.sleep(50);
     }
+  }
+
+  /** Waits until the command says that it listens on loopback, and returns where. */
+  InetSocketAddress listeningAt() throws Exception {
+    await(() -> output().contains("\n"));
+    assertThat(output()).startsWith("listening at 127.0.0.1:");
+    return new InetSocketAddress("127.0.0.1", Integer.parseInt(output().split("[:,\n]", -1)[1]));
   }
 
   /** Sends {@code INT} or {@code TERM}, and waits for the exit that a shell expects of it. */

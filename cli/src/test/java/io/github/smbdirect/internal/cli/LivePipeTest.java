@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
@@ -13,13 +12,10 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LivePipeTest {
-  private static final Path HUNG =
-      Path.of("../trace-validation/src/test/resources/captures/6.12-siw-lowcredit10.pcap.gz");
 
   private static final int CTRL_C = 3;
 
@@ -90,8 +86,6 @@ class LivePipeTest {
   }
 
   private static byte[] capture() throws IOException {
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(HUNG))) {
-      return in.readAllBytes();
-    }
+    return Samples.unpacked(Samples.HUNG);
   }
 }

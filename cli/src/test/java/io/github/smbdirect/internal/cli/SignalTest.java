@@ -32,12 +32,9 @@ class SignalTest {
 
   @Test
   void listenClosesItsConnectionTraceAndCapture() throws Exception {
-    try (Launched listen = pipe("listen", "0")) {
-      listen.await(() -> listen.output().endsWith("\n"));
-      String address = listen.output().strip().replace("listening at ", "");
-      try (Connection peer = PEER.connect(Addresses.parse(address, Addresses.LOOPBACK))) {
-        talkAndStop(listen, peer, "INT");
-      }
+    try (Launched listen = pipe("listen", "0");
+        Connection peer = PEER.connect(listen.listeningAt())) {
+      talkAndStop(listen, peer, "INT");
     }
     assertConforms("listener.jsonl", "capture");
   }

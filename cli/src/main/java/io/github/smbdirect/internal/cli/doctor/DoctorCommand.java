@@ -9,15 +9,21 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "doctor",
-    description =
-        "Say which Java, libraries, RDMA devices and kernel options are here, and what to do about a lack.",
+    description = {
+      "Tell what this machine lacks for these tools or for SMB Direct, and how to get it.",
+      "%nIt looks at Java, the RDMA libraries and devices, the limit on locked memory, the"
+          + " kernel's options and ksmbd's settings. It changes nothing.%n"
+    },
     exitCodeList = {
-      "0:the tools are ready",
-      "1:something that they need is missing",
-      "2:bad usage"
+      "0:The tools are ready.",
+      "1:Something that the tools need is missing.",
+      "2:The command line is wrong."
     })
 public final class DoctorCommand extends ReportingCommand {
-  @Option(names = "--verbs", description = "Also exit 1 unless the verbs fabric is ready.")
+  @Option(
+      names = "--verbs",
+      description =
+          "Also exit 1 if --fabric verbs, which needs an RDMA device, would not work here.")
   private boolean verbs;
 
   @Override

@@ -6,7 +6,6 @@ import io.github.smbdirect.internal.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** All checks, as text and as JSON. */
@@ -43,8 +42,8 @@ public record DoctorReport(List<Check> checks) {
   private static Map<String, String> json(Check check) {
     Map<String, String> keys = new LinkedHashMap<>();
     keys.put("name", check.name());
-    keys.put("for", label(check.need()));
-    keys.put("status", label(check.status()));
+    keys.put("for", Text.id(check.need()));
+    keys.put("status", Text.id(check.status()));
     keys.put("found", check.found());
     if (check.status() != Status.OK) {
       keys.put("advice", check.advice());
@@ -56,14 +55,11 @@ public record DoctorReport(List<Check> checks) {
     lines.add(title + (meets(need) ? ": " + met : ": not ready"));
     for (Check check : checks) {
       if (check.need() == need) {
-        lines.add("  %-8s %-10s %s".formatted(label(check.status()), check.name(), check.found()));
+        lines.add(
+            "  %-8s %-10s %s".formatted(Text.id(check.status()), check.name(), check.found()));
         check.advice().lines().forEach(line -> lines.addAll(Text.wrap(ADVICE_INDENT, line)));
       }
     }
     lines.add("");
-  }
-
-  private static String label(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
   }
 }

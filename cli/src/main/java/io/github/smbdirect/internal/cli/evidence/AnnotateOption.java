@@ -1,8 +1,7 @@
 package io.github.smbdirect.internal.cli.evidence;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.github.smbdirect.internal.check.ShutdownHook;
+import io.github.smbdirect.internal.cli.shared.Options;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.CaptureReader;
@@ -20,7 +19,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -29,12 +27,13 @@ import picocli.CommandLine.Option;
 
 /** The choice to write the capture again, with the results as packet comments. */
 final class AnnotateOption implements Closeable {
-  private static final int HEADER_BYTES = 1 << 16;
 
   @Option(
       names = "--annotate",
       paramLabel = "OUT.pcapng",
-      description = "Also write the capture with credits, findings and stalls as packet comments.")
+      description =
+          "Also write a copy of the capture for Wireshark, with the credits, broken rules and"
+              + " stalls as packet comments.")
   private @Nullable Path file;
 
   private @Nullable PacketComments comments;
@@ -44,36 +43,21 @@ final class AnnotateOption implements Closeable {
     if (file == null) {
       return;
     }
-    Path directory = file.toAbsolutePath().getParent();
-    boolean exists = Files.exists(file);
-    if (directory == null
-        || file.toString().equals("-")
-        || (exists && !Files.isRegularFile(file))) {
-      throw new IllegalArgumentException(
-          "--annotate needs the name of a file, and " + file + " is none");
-    }
-    if (!Files.isDirectory(directory)) {
-      throw new NoSuchFileException(directory.toString());
-    }
-    if (!Files.isWritable(directory)) {
-      throw new AccessDeniedException(directory.toString());
-    }
     for (String input : inputs) {
       Path path = Path.of(input.equals("-") ? "/dev/stdin" : input);
-      if (exists && Files.exists(path) && Files.isSameFile(path, file)) {
+      if (Files.exists(file) && Files.exists(path) && Files.isSameFile(path, file)) {
         throw new IllegalArgumentException("--annotate would overwrite its input, " + file);
       }
     }
-    // "--annotate one.pcapng other.pcapng", with the copy's name forgotten, must cost no evidence.
-    if (exists && Files.size(file) > 0 && !isCopy(file)) {
+    Options.checkOutput("--annotate", file, start -> start.contains(CommentedCopy.MARK));
+    // The copy is made beside its place and then moved there, which would replace a device or a
+    // pipe.
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new IllegalArgumentException(
-          "--annotate would overwrite " + file + ", which it did not write");
+          "--annotate needs the name of a file, and " + file + " is none");
     }
-  }
-
-  private static boolean isCopy(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(HEADER_BYTES), ISO_8859_1).contains(CommentedCopy.MARK);
+    if (!Files.isWritable(file.toAbsolutePath().getParent())) {
+      throw new AccessDeniedException(String.valueOf(file.toAbsolutePath().getParent()));
     }
   }
 

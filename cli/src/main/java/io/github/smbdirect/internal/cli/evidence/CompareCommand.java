@@ -4,6 +4,7 @@ import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.HtmlOption;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import io.github.smbdirect.internal.compare.Comparison;
 import io.github.smbdirect.internal.compare.ComparisonReport;
@@ -32,17 +33,30 @@ import picocli.CommandLine.Parameters;
       "smbdirect compare [OPTIONS] A B",
       "       smbdirect compare [OPTIONS] --replay CAPTURE"
     },
-    description = "Set two captures, logs or traces side by side, differences first.")
+    description = {
+      "Show how two captures, logs or traces differ, such as a good run and a bad one."
+    },
+    exitCodeList = {
+      "0:The comparison was made, whether or not the two differ.",
+      "2:The command line is wrong, or a file cannot be read or written."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect compare good.pcap hang.pcap --html both.html",
+      "  smbdirect compare --replay hang.pcap"
+    })
 public final class CompareCommand extends ReportingCommand {
   @Parameters(
       arity = "1..2",
       paramLabel = "FILE",
-      description = "Evidence, or a directory of traces; - is standard input.")
+      description = "A file that validate can read, or a directory of traces. - is standard input.")
   private List<String> files = new ArrayList<>();
 
   @Option(
       names = "--replay",
-      description = "Compare a capture with our engine doing the same work.")
+      description =
+          "Have this project's implementation carry the capture's payload, and compare the"
+              + " capture with that run.")
   private boolean replay;
 
   @Mixin private SpecOption spec = new SpecOption();

@@ -9,6 +9,7 @@ final class EngineOption {
       names = "--engine",
       paramLabel = "NAME",
       description =
-          "What evaluates the rules: compiled (the default), tlc (the reference, far slower) or both, compared at each step.")
+          "Choose what evaluates the rules: compiled (the default), tlc (the TLA+ model"
+              + " checker, which is far slower) or both, which compares the two at each step.")
   RuleEngine chosen = RuleEngine.COMPILED;
 }

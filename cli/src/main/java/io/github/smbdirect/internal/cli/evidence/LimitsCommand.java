@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.cli.evidence;
 
 import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.limits.Driver;
 import io.github.smbdirect.internal.limits.Generation;
 import io.github.smbdirect.internal.limits.Input;
@@ -25,7 +26,24 @@ import picocli.CommandLine.Spec;
     customSynopsis = "smbdirect limits --kernel VERSION [OPTIONS] [FILE]",
     sortOptions = false,
     modelTransformer = LimitsCommand.InputFlags.class,
-    description = "Compute Linux's queues, rw credits and reassembly size for a device.")
+    description = {
+      "Tell whether an RDMA adapter's limits suit the SMB Direct code of Linux.",
+      "%nIt computes the sizes of the queues, the credits for RDMA Reads and Writes, and"
+          + " the longest message that can be received, as the kernel does. It warns of any that"
+          + " will make a connection fail or hang. The values come from FILE, and an option"
+          + " overrides them.%n"
+    },
+    exitCodeList = {
+      "0:There is no warning, and everything could be checked.",
+      "1:There is a warning.",
+      "2:The command line is wrong, or a file cannot be read or written.",
+      "3:There is no warning, but not everything could be checked."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  ibv_devinfo -v | smbdirect limits --kernel 6.12 -",
+      "  smbdirect limits --kernel 7.1 --driver mlx5 --max-qp-wr 8192"
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class LimitsCommand extends ReportingCommand {
   /** Before the inherited {@code --json} in the help, since picocli's usual order is -1. */
@@ -36,7 +54,7 @@ public final class LimitsCommand extends ReportingCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "FILE",
-      description = "A kernel log, or the output of ibv_devinfo -v; - is standard input.")
+      description = "The output of ibv_devinfo -v, or a kernel log. - is standard input.")
   private @Nullable String file;
 
   @Option(
@@ -44,21 +62,25 @@ public final class LimitsCommand extends ReportingCommand {
       order = FIRST,
       required = true,
       paramLabel = "VERSION",
-      description = "As uname -r prints it, or old, fixed or shared.")
+      description =
+          "The version of Linux, as uname -r prints it. The names old (6.1 to 6.17), fixed"
+              + " (7.0) and shared (7.1 and later) do too.")
   private String kernel;
 
   @Option(
       names = "--device",
       order = FIRST,
       paramLabel = "NAME",
-      description = "One of ibv_devinfo's devices.")
+      description = "The device to use, if FILE lists several.")
   private @Nullable String device;
 
   @Option(
       names = "--driver",
       order = FIRST,
       paramLabel = "NAME",
-      description = "Such as mlx5, for the values that only the kernel sees.")
+      description =
+          "The adapter's driver, such as mlx5. It gives the usual values of the two limits that"
+              + " ibv_devinfo does not print.")
   private @Nullable String driver;
 
   /** Gives each input its flag. */

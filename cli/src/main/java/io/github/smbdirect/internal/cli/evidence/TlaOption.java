@@ -1,7 +1,6 @@
 package io.github.smbdirect.internal.cli.evidence;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import io.github.smbdirect.internal.cli.shared.Options;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import io.github.smbdirect.internal.evidence.trace.TraceModule;
 import io.github.smbdirect.internal.evidence.trace.Traces;
@@ -9,7 +8,6 @@ import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.input.Unpacked;
 import io.github.smbdirect.internal.tla.Specification;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +19,8 @@ final class TlaOption {
   @Option(
       names = "--tla",
       paramLabel = "NAME.tla",
-      description = "Also write the trace as a module that TLC can check with spec/TraceSpec.cfg.")
+      description =
+          "Also write the trace as a TLA+ module, which TLC can check with spec/TraceSpec.cfg.")
   private @Nullable Path file;
 
   /** Writes the module, and leaves the trace to be read again. */
@@ -34,10 +33,7 @@ final class TlaOption {
       throw new IllegalArgumentException(
           "--tla needs a file that is named as a module is, such as Run.tla, and not " + file);
     }
-    if (Files.exists(file) && !isTraceModule(file)) {
-      throw new IllegalArgumentException(
-          "--tla would overwrite " + file + ", which it did not write");
-    }
+    Options.checkOutput("--tla", file, start -> start.startsWith(TraceModule.MARK));
     List<Source> traces = evidence.files().stream().filter(Traces::recognises).toList();
     if (traces.size() != 1) {
       throw new IllegalArgumentException(
@@ -48,15 +44,5 @@ final class TlaOption {
       Files.writeString(file, TraceModule.of(rules, again, name.replace(".tla", "")));
     }
     terminal.tell("wrote " + file);
-  }
-
-  private static boolean isTraceModule(Path file) throws IOException {
-    if (!Files.isRegularFile(file)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(TraceModule.MARK.length()), ISO_8859_1)
-          .equals(TraceModule.MARK);
-    }
   }
 }

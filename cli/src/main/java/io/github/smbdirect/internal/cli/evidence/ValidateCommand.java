@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.HtmlOption;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.evidence.capture.Capture;
 import io.github.smbdirect.internal.evidence.capture.Pieces;
 import io.github.smbdirect.internal.input.Source;
@@ -36,8 +37,24 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "validate",
     description = {
-      "Judge traces, captures (pcap, pcapng) and kernel logs by the rules in spec/.",
-      "The traces of a connection's two ends, given together, must also agree message for message."
+      "Tell from a capture, a kernel log or a trace whether a connection worked, and why" + " not.",
+      "%nThe report gives an outcome (worked, failed or unknown), and a verdict on the"
+          + " rules of MS-SMBD (conforms, violates or inconclusive). Linux breaks some rules"
+          + " without harm, so a healthy mount can have the outcome worked and the verdict"
+          + " violates. The exit code follows the verdict, unless you give --bisect.%n"
+    },
+    exitCodeList = {
+      "0:No rule is broken, and the evidence is complete.",
+      "1:A rule is broken.",
+      "2:The command line is wrong, or a file cannot be read or written.",
+      "3:No rule is seen to be broken, but the evidence is incomplete or shows some other"
+          + " trouble."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect validate hang.pcap --html hang.html",
+      "  dmesg | smbdirect validate -",
+      "  smbdirect validate initiator.jsonl listener.jsonl"
     })
 public final class ValidateCommand extends ReportingCommand {
   public static final String BISECT = "--bisect";
@@ -48,22 +65,29 @@ public final class ValidateCommand extends ReportingCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "Evidence, also compressed, in an archive or in a mail; - is standard input.")
+      description =
+          "A capture (pcap or pcapng), a kernel log, a trace, or the output of recorder/record."
+              + " It may be compressed, in an archive or in a mail, and - is standard input. The"
+              + " traces of both ends of a connection are also checked against each other.")
   private List<String> files = new ArrayList<>();
 
   @Option(
       names = "--allow",
       paramLabel = "RULE",
       split = ",",
-      description = "Report this rule, but keep it out of the verdict.")
+      description = "Report it if this rule is broken, but do not let that change the verdict.")
   private Set<String> allowed = new HashSet<>();
 
   @Option(
       names = BISECT,
-      description = "Exit 0 if it worked, 1 if it failed, and otherwise 125, for git bisect run.")
+      description =
+          "Exit by the outcome, as git bisect run needs: 0 if the connection worked, 1 if it"
+              + " failed, and 125 if that is unknown or there is an error.")
   private boolean bisect;
 
-  @Option(names = "--verbose", description = "Also list the rules that could not be judged.")
+  @Option(
+      names = "--verbose",
+      description = "Also list the rules that the evidence shows too little to judge.")
   private boolean verbose;
 
   @Option(
@@ -71,7 +95,9 @@ public final class ValidateCommand extends ReportingCommand {
       paramLabel = "VERSION",
       split = ",",
       description =
-          "Offer only the known bugs that this Linux can have. For one end: client=VERSION or server=VERSION.")
+          "Say which Linux the evidence comes from, as uname -r prints it. The report then"
+              + " names only the known bugs that it can have. For one end, write client=VERSION or"
+              + " server=VERSION.")
   private List<String> kernels = new ArrayList<>();
 
   @Mixin private SpecOption spec = new SpecOption();

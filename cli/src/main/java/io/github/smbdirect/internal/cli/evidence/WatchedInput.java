@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import org.apache.commons.compress.utils.BoundedSeekableByteChannelInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,32 +74,8 @@ final class WatchedInput extends FilterInputStream {
 
   /** Returns what has been read so far, or null if that is not kept. */
   @Nullable InputStream soFar() {
-    long end = count;
     FileChannel file = copy;
-    if (file == null) {
-      return null;
-    }
-    return new InputStream() {
-      private long position;
-
-      @Override
-      public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-      }
-
-      @Override
-      public int read(byte[] bytes, int offset, int length) throws IOException {
-        int read =
-            position == end
-                ? -1
-                : file.read(
-                    ByteBuffer.wrap(bytes, offset, (int) Math.min(length, end - position)),
-                    position);
-        position += Math.max(read, 0);
-        return read;
-      }
-    };
+    return file == null ? null : new BoundedSeekableByteChannelInputStream(0, count, file);
   }
 
   @Override
@@ -133,7 +110,8 @@ final class WatchedInput extends FilterInputStream {
     FileChannel file = copy;
     try {
       while (file != null && bytes.hasRemaining() && count < MAX_KEPT) {
-        file.write(bytes);
+        // A reader of the copy moves the channel's own position.
+        file.write(bytes, file.size());
       }
     } catch (IOException _) {
       // The disk is full, and the evidence itself is not affected.

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.Options;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.cli.transport.Addresses;
 import io.github.smbdirect.internal.cli.transport.ConnectingOptions;
 import io.github.smbdirect.internal.cli.transport.FabricName;
@@ -44,8 +45,26 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "explore",
     description = {
-      "Play a lawful but awkward peer, whose steps the specification admits. With no address, against our own engine.",
-      "Use it on your own test machines only: it may hang or crash a faulty far end."
+      "Test an implementation against a random peer that keeps every rule.",
+      "%nThe peer takes the rules to their limits: it grants few credits or late, sends"
+          + " tiny fragments, and closes at any moment. Each run is one connection. A run fails if"
+          + " the other end stalls, disconnects, loses data or breaks a rule, and is then cut down"
+          + " to the moves that matter. Without HOST or --listen, this project's own"
+          + " implementation is tested.",
+      "%nUse it on your own test machines only: it may hang or crash a faulty"
+          + " implementation.%n"
+    },
+    exitCodeList = {
+      "0:No run failed.",
+      "1:A run failed.",
+      "2:The command line is wrong, or the other end cannot be reached.",
+      "3:It was interrupted."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect explore --runs 20",
+      "  smbdirect explore 192.0.2.7 --allow last-credit",
+      "  smbdirect explore --listen 192.0.2.2 --relay 127.0.0.1:445 --minutes 60"
     })
 public final class ExploreCommand extends ReportingCommand {
   private static final double SHORTEST = 0.1;
@@ -53,80 +72,92 @@ public final class ExploreCommand extends ReportingCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "HOST[:PORT]",
-      description = "The listener to explore. " + Addresses.PORT_HELP)
+      description = "The server to test." + Addresses.PORT_HELP)
   private @Nullable String host;
 
   @Option(
       names = "--listen",
       paramLabel = "ADDRESS",
-      description = "Explore an initiator, which connects to this [HOST][:PORT] once for each run.")
+      description =
+          "Test a client instead, and wait for it at this [HOST][:PORT]. It must connect once"
+              + " for each run.")
   private @Nullable String listen;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
       description =
-          "That of the first run, and the source of the others' (default: ${DEFAULT-VALUE}).")
+          "The seed of the first run, from which those of the others follow (default:"
+              + " ${DEFAULT-VALUE}).")
   private long seed = 1;
 
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "How many connections to make (default: ${DEFAULT-VALUE}).")
+      description = "How many runs to make (default: ${DEFAULT-VALUE}).")
   private int runs = 200;
 
   @Option(
       names = "--minutes",
       paramLabel = "N",
-      description = "Start runs for this long, in place of a number of --runs.")
+      description = "Keep starting runs for this many minutes, instead of counting them.")
   private @Nullable Double minutes;
 
   @Option(
       names = "--moves",
       paramLabel = "LIST",
       description =
-          "Make one run, with only these moves of the seed's script, as a report gives them.")
+          "Play a failure again: make one run, with the --seed and the --moves that its report"
+              + " gives.")
   private @Nullable String moves;
 
   @Option(
       names = "--upper",
       paramLabel = "NAME",
       description =
-          "What runs on the far end: ${COMPLETION-CANDIDATES} (default: smb2 for HOST, and sink for --listen).")
+          "What the other end does with messages: smb2 answers as an SMB server, echo sends the"
+              + " bytes back, and sink only takes them (default: smb2 with HOST, and sink with"
+              + " --listen).")
   private @Nullable UpperLayers upper;
 
   @Option(
       names = "--relay",
       paramLabel = "HOST[:PORT]",
       description =
-          "With --listen: the far end is an SMB client, and this SMB server (port 445 unless given) answers it.")
+          "With --listen, test an SMB client by passing its requests over TCP to this SMB"
+              + " server (default port: 445). The client must sign, and not encrypt.")
   private @Nullable String relay;
 
   @Option(
       names = "--allow",
       split = ",",
       paramLabel = "RULE",
-      description = "Go on when the far end breaks this rule.")
+      description =
+          "Do not fail a run if the other end breaks this rule. Healthy Linux breaks"
+              + " last-credit.")
   private List<String> allowed = new ArrayList<>();
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description =
-          "How long a connection, a credit or a reply may take (default: ${DEFAULT-VALUE}).")
+          "How long to wait for a connection, a credit or a reply (default: ${DEFAULT-VALUE}).")
   private double patience = 12;
 
   @Option(
       names = "--idle",
       paramLabel = "SECONDS",
-      description = "The peer's longest pause (default: ${DEFAULT-VALUE}).")
+      description =
+          "The peer's longest pause (default: ${DEFAULT-VALUE}). Go above the other end's idle"
+              + " timer to test its keepalives.")
   private double idle = 0.3;
 
   @Option(
       names = "--out",
       paramLabel = "DIR",
       description =
-          "Where each failure's report and capture go (default: a new temporary directory).")
+          "Write the report and the capture of each failure into DIR (default: a new temporary"
+              + " directory).")
   private @Nullable Path out;
 
   @Mixin private ConnectingOptions fabric = new ConnectingOptions();
@@ -182,10 +213,7 @@ public final class ExploreCommand extends ReportingCommand {
   }
 
   private int exploreListener(String text) throws IOException, InterruptedException {
-    InetSocketAddress given = Addresses.parse(text, Addresses.WILDCARD);
-    if (given.getAddress().isAnyLocalAddress()) {
-      throw new IllegalArgumentException("name the listener to explore, as HOST or HOST:PORT");
-    }
+    InetSocketAddress given = Addresses.tested(text);
     UpperLayers layer = upper == null ? UpperLayers.SMB2 : upper;
     Remote.Terms terms = terms(layer::start, false);
     Rules rules = rules();

@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.HtmlOption;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.cli.shared.Terminal;
 import io.github.smbdirect.internal.modeltext.CheckText;
 import io.github.smbdirect.internal.pages.CheckPage;
@@ -32,32 +33,52 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     description = {
-      "Model-check the specification with TLC.",
-      "Some models have a rule removed and must fail. Name one to see its counterexample."
+      "Search small models of the protocol for faults, with the TLA+ model checker TLC.",
+      "%nA model is the specification with bounds, and TLC tries every order of events"
+          + " within them. Most models must hold. Others have a known bug put in or a rule taken"
+          + " out, and must fail. Name one of those to see a run that goes wrong.%n"
+    },
+    exitCodeList = {
+      "0:Each model held or failed as expected.",
+      "1:A model did not.",
+      "2:The command line is wrong, or a file cannot be read or written."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect check --list",
+      "  smbdirect check B3 --html B3.html",
+      "  smbdirect check --policy MyPolicy.tla"
     })
 public final class CheckCommand extends ReportingCommand {
   @Parameters(
       paramLabel = "NAME",
       description =
-          "The models to run. Without any, the default ones. --policy adds streams at limits of 8, 32 and 255.")
+          "The models to check, as --list names them. Without a name the default ones are"
+              + " checked, and with --policy also streams of messages at credit limits of 8, 32 and"
+              + " 255.")
   private List<String> names = new ArrayList<>();
 
   @Option(
       names = "--deep",
-      description = "Also run the models with larger bounds, and the catalogue.")
+      description =
+          "Check all models, also the known bugs and those with larger bounds. This takes much"
+              + " longer.")
   private boolean deep;
 
-  @Option(names = "--catalogue", description = "Run the catalogue of bugs, each beside its fix.")
+  @Option(
+      names = "--catalogue",
+      description = "Check the models of the known bugs, each with the model of its fix.")
   private boolean bugs;
 
-  @Option(names = "--list", description = "List the models instead of running them.")
+  @Option(names = "--list", description = "List the models, and check none.")
   private boolean list;
 
   @Option(
       names = "--limits",
       paramLabel = "N[,M]",
       description =
-          "Run the streams, or the named models, at this credit limit. Two are the initiator's and the listener's.")
+          "Give both ends the credit limit N, or the initiator N and the listener M. This"
+              + " applies to the named models, or else to those that stream messages.")
   private @Nullable String limits;
 
   @Mixin private SpecOption spec = new SpecOption();

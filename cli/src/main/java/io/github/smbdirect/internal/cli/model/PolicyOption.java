@@ -13,7 +13,9 @@ final class PolicyOption {
       names = "--policy",
       paramLabel = "FILE",
       description =
-          "Use this policy in the place of Reference. Start from spec/examples/MyPolicy.tla.")
+          "Use the credit policy in FILE instead of this project's own, Reference. A policy is"
+              + " a TLA+ module that says when an end sends and how many credits it grants. Start from"
+              + " a copy of spec/examples/MyPolicy.tla.")
   private @Nullable Path file;
 
   boolean given() {

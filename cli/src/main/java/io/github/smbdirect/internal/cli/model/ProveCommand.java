@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
 import io.github.smbdirect.internal.cli.shared.SpecOption;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.modeltext.ProofText;
 import io.github.smbdirect.internal.prove.Obligation;
 import io.github.smbdirect.internal.prove.Proof;
@@ -22,14 +23,31 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "prove", description = "Prove safety and progress for every limit, with Z3.")
+@Command(
+    name = "prove",
+    description = {
+      "Prove a credit policy right for every credit limit, with the solver Z3.",
+      "%nThe policy must be safe, which means that it keeps the rules, and make progress,"
+          + " which means that each message is delivered and the connection then falls quiet. If"
+          + " the proof fails, the command looks for a run that goes wrong.%n"
+    },
+    exitCodeList = {
+      "0:Safety and progress are both proved.",
+      "1:The policy is refuted, by a run that is shown.",
+      "2:The command line is wrong, or a file cannot be read or written.",
+      "3:The policy is neither proved nor refuted. The last line says whether it is safe."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {"  smbdirect prove", "  smbdirect prove --policy MyPolicy.tla"})
 public final class ProveCommand extends ReportingCommand {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   @Option(
       names = "--smt",
       paramLabel = "DIR",
-      description = "Also write each obligation as SMT-LIB, for another solver.")
+      description =
+          "Also write each step of the proof into DIR as SMT-LIB, for checking with another"
+              + " solver.")
   private @Nullable Path smt;
 
   @Mixin private SpecOption spec = new SpecOption();
@@ -47,9 +65,7 @@ public final class ProveCommand extends ReportingCommand {
     }
     Prover prover = new Prover(files, PATIENCE);
     terminal().tell("proving with Z3");
-    try (var linked =
-        new Meanwhile<>(
-            () -> new Checker(files, new Checker.Progress() {}).check(List.of(link)).getFirst())) {
+    try (var linked = new Meanwhile<>(() -> new Checker(files).check(List.of(link)).getFirst())) {
       Proof proof = prover.prove();
       writeScripts(proof);
       terminal().tell("checking the link to the System with TLC");

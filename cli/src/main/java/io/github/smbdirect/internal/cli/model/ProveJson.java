@@ -4,8 +4,8 @@ import io.github.smbdirect.internal.prove.Obligation;
 import io.github.smbdirect.internal.prove.Proof;
 import io.github.smbdirect.internal.prove.ProofReport;
 import io.github.smbdirect.internal.prove.Refutation;
+import io.github.smbdirect.internal.text.Text;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public record ProveJson(
     Proof proof = report.proof();
     return new ProveJson(
         report.proved(),
-        report.verdict().name().toLowerCase(Locale.ROOT),
+        Text.id(report.verdict()),
         CheckJson.inSeconds(report.time()),
         proof.obligations().stream().map(ProveJson::entry).toList(),
         proof.inferred(),
@@ -46,7 +46,7 @@ public record ProveJson(
     return new Entry(
         obligation.kind(),
         obligation.name(),
-        obligation.result().name().toLowerCase(Locale.ROOT),
+        Text.id(obligation.result()),
         obligation.broken(),
         obligation.counterexample());
   }

@@ -27,13 +27,13 @@ final class ProbeAccount {
   @Option(
       names = "--share",
       paramLabel = "NAME",
-      description = "A share on which the user may create files.")
+      description = "The share to use with --user, who must be allowed to create files there.")
   private @Nullable String share;
 
   @Option(
       names = "--password-file",
       paramLabel = "FILE",
-      description = "Read the password from the first line of FILE; - is standard input.")
+      description = "Read the password from the first line of FILE. - is standard input.")
   private @Nullable String passwordFile;
 
   @Nullable Credentials credentials(Terminal terminal) throws IOException {

@@ -1,10 +1,9 @@
 package io.github.smbdirect.internal.cli.probe;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.smbdirect.fabric.Acceptor;
 import io.github.smbdirect.internal.cli.shared.Exit;
 import io.github.smbdirect.internal.cli.shared.ReportingCommand;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.cli.transport.Addresses;
 import io.github.smbdirect.internal.cli.transport.ConnectingOptions;
 import io.github.smbdirect.internal.cli.transport.OpenFabric;
@@ -27,6 +26,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,20 +36,37 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "probe",
     description = {
-      "Run conformance cases against an SMB Direct listener, or with --listen against a client.",
-      "Use it on your own test machines only: the cases send malformed messages, which may hang or crash a faulty one."
+      "Test an SMB Direct server or client with a fixed set of cases.",
+      "%nUse it on your own test machines only: some cases send malformed messages, which"
+          + " may hang or crash a faulty implementation. Without --user, some cases are scaled"
+          + " down and others do not run. The cases that wait for a timer take minutes.%n"
+    },
+    exitCodeList = {
+      "0:Every chosen case ran, and none failed but an optional one.",
+      "1:A case failed, or the other end stopped answering.",
+      "2:The command line is wrong, the other end cannot be reached, or the log-on is"
+          + " refused.",
+      "3:No case failed, but some did not run."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect probe --list",
+      "  smbdirect probe 192.0.2.7 --skip timers",
+      "  smbdirect probe 192.0.2.7 --user tester --share scratch --junit probe.xml"
     })
 public final class ProbeCommand extends ReportingCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "HOST[:PORT]",
-      description = "The listener. " + Addresses.PORT_HELP)
+      description = "The server to test." + Addresses.PORT_HELP)
   private @Nullable String host;
 
   @Option(
       names = "--listen",
       paramLabel = "ADDRESS",
-      description = "Probe an SMB client, which connects to this [HOST][:PORT] again and again.")
+      description =
+          "Test a client instead, and wait for it at this [HOST][:PORT]. Each step needs a new"
+              + " connection, so have the client try to mount again and again.")
   private @Nullable String listen;
 
   @Option(names = "--list", description = "List the cases, and run none.")
@@ -59,7 +76,9 @@ public final class ProbeCommand extends ReportingCommand {
       names = "--case",
       split = ",",
       paramLabel = "NAME",
-      description = "Run only these cases or groups: negotiate, data, credits, offload, timers.")
+      description =
+          "Run only these cases, as --list names them, or these groups: negotiate, data,"
+              + " credits, offload and timers.")
   private List<String> wanted = new ArrayList<>();
 
   @Option(
@@ -72,7 +91,7 @@ public final class ProbeCommand extends ReportingCommand {
   @Option(
       names = "--junit",
       paramLabel = "FILE",
-      description = "Also write the results as JUnit XML.")
+      description = "Also write the results as JUnit XML, for a CI system.")
   private @Nullable Path junit;
 
   @Mixin private ConnectingOptions fabric = new ConnectingOptions();
@@ -95,12 +114,13 @@ public final class ProbeCommand extends ReportingCommand {
   }
 
   private int probeListener(List<Case> cases) throws IOException {
-    InetSocketAddress given = address();
+    String text = Objects.requireNonNullElse(host, "");
+    InetSocketAddress given = Addresses.tested(text);
     Timing timing = timers.timing(false);
     Credentials credentials = account.credentials(terminal());
     return stoppable(() -> {
       try (OpenFabric open = fabric.openToJudge()) {
-        InetSocketAddress address = ConnectingOptions.withPort(given, requireNonNull(host), open);
+        InetSocketAddress address = ConnectingOptions.withPort(given, text, open);
         return probe(new Target(open.fabric(), address, timing, credentials), cases);
       }
     });
@@ -136,18 +156,10 @@ public final class ProbeCommand extends ReportingCommand {
     return Exit.of(ProbeOutput.verdict(report));
   }
 
-  private InetSocketAddress address() {
-    InetSocketAddress address = host == null ? null : Addresses.parse(host, Addresses.WILDCARD);
-    if (address == null || address.getAddress().isAnyLocalAddress()) {
-      throw new IllegalArgumentException("name the listener to probe, as HOST or HOST:PORT");
-    }
-    return address;
-  }
-
   private Report run(Target target, List<Case> cases, OutputStream xml)
       throws IOException, InterruptedException {
     try {
-      return Probe.run(target, cases, new Progress(xml));
+      return Probe.run(target, cases, new Progress(target, xml));
     } catch (ConnectException e) {
       throw new IOException(
           "no SMB Direct %s at %s on %s: %s"
@@ -161,9 +173,11 @@ public final class ProbeCommand extends ReportingCommand {
   }
 
   private final class Progress implements Probe.Progress {
+    private final Target target;
     private final OutputStream xml;
 
-    Progress(OutputStream xml) {
+    Progress(Target target, OutputStream xml) {
+      this.target = target;
       this.xml = xml;
     }
 
@@ -187,7 +201,7 @@ public final class ProbeCommand extends ReportingCommand {
       terminal()
           .tell(
               "Waiting for the "
-                  + (listen == null ? "listener" : "initiator")
+                  + target.name()
                   + "'s timers in "
                   + Text.count(cases, "case")
                   + "...");

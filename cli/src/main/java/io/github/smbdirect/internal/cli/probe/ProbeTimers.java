@@ -15,34 +15,41 @@ final class ProbeTimers {
       names = "--negotiation-timer",
       paramLabel = "SECONDS",
       description =
-          "How long the far end waits to negotiate (default: 5 for a listener, 120 for an initiator).")
+          "How long the other end waits for negotiation before it gives up (default: 5 for a"
+              + " server, and 120 for a client).")
   private @Nullable Double negotiation;
 
   @Option(
       names = "--idle-timer",
       paramLabel = "SECONDS",
       description =
-          "How long the far end waits before it sends a keepalive (default: ${DEFAULT-VALUE}).")
+          "How long the other end lets a connection idle before it sends a keepalive (default:"
+              + " ${DEFAULT-VALUE}).")
   private double keepalive = seconds(Timing.USUAL.keepalive());
 
   @Option(
       names = "--reply-timer",
       paramLabel = "SECONDS",
       description =
-          "How long the far end waits for the answer to a keepalive (default: ${DEFAULT-VALUE}).")
+          "How long the other end waits for the answer to a keepalive (default:"
+              + " ${DEFAULT-VALUE}).")
   private double reply = seconds(Timing.USUAL.reply());
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "How long a reply, a grant or a drop may take (default: ${DEFAULT-VALUE}).")
+      description =
+          "How long to wait for a reply, a credit or an expected disconnect (default:"
+              + " ${DEFAULT-VALUE}).")
   private double patience = seconds(Timing.USUAL.patience());
 
   @Option(
       names = "--pause",
       paramLabel = "SECONDS",
       description =
-          "The wait between connecting and the Negotiate Request (default: ${DEFAULT-VALUE}).")
+          "How long to wait between connecting and sending the Negotiate Request (default:"
+              + " ${DEFAULT-VALUE}). Linux 6.12's siw can miss a prompt request on verbs; give 0.3"
+              + " there.")
   private double pause = seconds(Timing.USUAL.pause());
 
   Timing timing(boolean ofInitiator) {

@@ -3,11 +3,6 @@ package io.github.smbdirect.internal.cli.shared;
 import io.github.smbdirect.internal.pages.Page;
 import io.github.smbdirect.internal.timeline.Timelines;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -38,31 +33,9 @@ public final class HtmlOption {
 
   /** Refuses, before any long work, a file that cannot or should not be written. */
   public void check() throws IOException {
-    if (file == null) {
-      return;
-    }
-    Path directory = file.toAbsolutePath().getParent();
-    if (directory == null || Files.isDirectory(file) || file.toString().equals("-")) {
-      throw new IllegalArgumentException(
-          "--html needs the name of a file, and " + file + " is none");
-    }
-    if (!Files.isDirectory(directory)) {
-      throw new NoSuchFileException(directory.toString());
-    }
-    if (!Files.isWritable(Files.exists(file) ? file : directory)) {
-      throw new AccessDeniedException(file.toString());
-    }
-    // "--html hang.pcap other.pcap", with the page's name forgotten, must not cost the evidence.
-    if (Files.isRegularFile(file) && Files.size(file) > 0 && !isPage(file)) {
-      throw new IllegalArgumentException(
-          "--html would overwrite " + file + ", which is not an HTML page");
-    }
-  }
-
-  private static boolean isPage(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(START.length()), StandardCharsets.ISO_8859_1)
-          .equalsIgnoreCase(START);
+    if (file != null) {
+      Options.checkOutput(
+          "--html", file, text -> text.regionMatches(true, 0, START, 0, START.length()));
     }
   }
 

@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 /** A command whose result is text, or else JSON. */
 public abstract class ReportingCommand extends Subcommand {
-  @Option(names = "--json", description = "Print one JSON object.")
+  @Option(names = "--json", description = "Print the result as one JSON object, for scripts.")
   protected boolean json;
 
   protected final void report(Supplier<Record> asJson, Supplier<List<String>> asText)

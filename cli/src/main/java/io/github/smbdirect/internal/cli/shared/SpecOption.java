@@ -13,7 +13,8 @@ public final class SpecOption {
   @Option(
       names = "--spec",
       paramLabel = "DIR",
-      description = "Use this copy of spec/ instead of the built-in one.")
+      description =
+          "Use the specification in DIR, an edited copy of spec/, instead of the built-in one.")
   private @Nullable Path directory;
 
   public boolean given() {

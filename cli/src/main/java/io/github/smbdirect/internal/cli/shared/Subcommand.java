@@ -16,6 +16,9 @@ import picocli.CommandLine.Spec;
 /** What all commands share. */
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 public abstract class Subcommand implements Callable<Integer> {
+  /** The heading of the examples in a command's help. */
+  public static final String EXAMPLES = "%nExamples:%n";
+
   /** A file that takes no more bytes, such as an unread pipe, must not make Ctrl-C useless. */
   private static final Duration GRACE = Duration.ofSeconds(30);
 

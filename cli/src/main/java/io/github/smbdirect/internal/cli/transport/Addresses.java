@@ -15,7 +15,7 @@ public final class Addresses {
   private static final int SMB_PORT = 445;
 
   public static final String PORT_HELP =
-      "The default port is 5445 on iWARP, and 445 on RoCE and InfiniBand.";
+      " The default port is 5445 on iWARP, and 445 on RoCE and InfiniBand.";
 
   public static final String LOOPBACK = "127.0.0.1";
   public static final String WILDCARD = "0.0.0.0";
@@ -38,6 +38,15 @@ public final class Addresses {
 
   public static InetSocketAddress parse(String text, String defaultHost) {
     return parse(text, defaultHost, IWARP_PORT);
+  }
+
+  /** Reads the address of the listener that a command is to test, which has no default. */
+  public static InetSocketAddress tested(String text) {
+    InetSocketAddress address = parse(text, WILDCARD);
+    if (address.getAddress().isAnyLocalAddress()) {
+      throw new IllegalArgumentException("name the listener to test, as HOST or HOST:PORT");
+    }
+    return address;
   }
 
   /** Reads the address of an SMB server on TCP, which {@code option} gave. */

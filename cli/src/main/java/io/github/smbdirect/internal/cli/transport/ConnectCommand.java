@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.cli.transport;
 
 import io.github.smbdirect.Connection;
 import io.github.smbdirect.SmbDirect;
+import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -11,12 +12,20 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "connect",
-    description = "Connect to a listener, and pipe standard input and output through it.")
+    description = {"Make one SMB Direct connection, and join it to standard input and output."},
+    exitCodeList = {
+      "0:All input of both ends was passed on.",
+      "1:The connection could not be made, or it failed.",
+      "2:The command line is wrong, or a file cannot be read or written."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {"  smbdirect connect 127.0.0.1:5445 <file"})
 public final class ConnectCommand extends PipeCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "[HOST][:PORT]",
-      description = "The listener (default: loopback; verbs needs a host). " + Addresses.PORT_HELP)
+      description =
+          "Where to connect (default: loopback; verbs needs a host)." + Addresses.PORT_HELP)
   private String address = "";
 
   @Mixin private ConnectingOptions fabric = new ConnectingOptions();

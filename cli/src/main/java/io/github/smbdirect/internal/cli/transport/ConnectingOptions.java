@@ -13,7 +13,9 @@ public final class ConnectingOptions extends FabricOptions {
   @Option(
       names = "--mpa-revision",
       paramLabel = "N",
-      description = "For iwarp: connect with revision 1 or 2 (the default).")
+      description =
+          "On iwarp, open the connection with revision 1 or 2 of its framing protocol, MPA"
+              + " (default: 2).")
   private int revision = 2;
 
   public OpenFabric open() throws IOException {

@@ -30,7 +30,17 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "demo",
-    description = "Check a model, run two ends, validate their traces, and catch a doctored trace.")
+    description = {
+      "Show the main tools at work, with no set-up.",
+      "%nIt checks a model of the protocol, lets two ends talk over loopback, and validates"
+          + " their traces. Then it changes one number in a trace, to show that validation catches"
+          + " that.%n"
+    },
+    exitCodeList = {
+      "0:All came out as expected.",
+      "1:Something did not.",
+      "2:The command line is wrong, or a file cannot be read or written."
+    })
 public final class DemoCommand extends Subcommand {
   private static final List<String> MODELS = List.of("write-first", "without-last-credit");
   private static final int CREDITS = 3;
@@ -63,7 +73,7 @@ public final class DemoCommand extends Subcommand {
     SpecFiles spec = SpecFiles.bundled();
     List<Model> models =
         Model.all(spec).stream().filter(model -> MODELS.contains(model.name())).toList();
-    List<Outcome> outcomes = new Checker(spec, new Checker.Progress() {}).check(models);
+    List<Outcome> outcomes = new Checker(spec).check(models);
     for (Outcome outcome : outcomes) {
       print(CheckText.headline(outcome), "  " + outcome.model().summary());
       outcome

@@ -1,6 +1,6 @@
 package io.github.smbdirect.internal.cli.transport;
 
-import java.util.Locale;
+import io.github.smbdirect.internal.text.Text;
 
 /** The values of {@code --fabric}. */
 public enum FabricName {
@@ -10,6 +10,6 @@ public enum FabricName {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Text.id(this);
   }
 }

@@ -21,7 +21,9 @@ abstract sealed class FabricOptions permits ConnectingOptions, ListeningOptions 
   @Option(
       names = "--fabric",
       paramLabel = "NAME",
-      description = "iwarp (software, over TCP; the default) or verbs (an RDMA device).")
+      description =
+          "What carries the messages: iwarp is RDMA in software over TCP (the default), and"
+              + " verbs is an RDMA device.")
   private FabricName name = FabricName.IWARP;
 
   @Option(names = "--capture", paramLabel = "FILE", description = OpenFabric.CAPTURE_HELP)
@@ -29,7 +31,9 @@ abstract sealed class FabricOptions permits ConnectingOptions, ListeningOptions 
 
   @Option(
       names = "--no-crc",
-      description = "For iwarp: do not ask for CRCs. They are used if the peer asks.")
+      description =
+          "On iwarp, do not ask for a checksum on each frame. One is still used if the other"
+              + " end asks.")
   private boolean noCrc;
 
   public FabricName name() {

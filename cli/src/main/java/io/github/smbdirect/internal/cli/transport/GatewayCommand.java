@@ -17,15 +17,27 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "gateway",
-    description =
-        "Give clients SMB Direct to an SMB server that has only TCP. Runs until Ctrl-C or SIGTERM.")
+    customSynopsis = "smbdirect gateway --to HOST[:PORT] [OPTIONS]",
+    description = {
+      "Accept SMB Direct clients on behalf of an SMB server that has only TCP.",
+      "%nIt runs until it gets Ctrl-C or SIGTERM.%n"
+    },
+    exitCodeList = {
+      "2:The command line is wrong, the gateway cannot listen, or a file cannot be written.",
+      "130:Ctrl-C stopped it. After SIGTERM the code is 143."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect gateway --listen 192.0.2.2 --to 127.0.0.1",
+      "  smbdirect gateway --fabric verbs --to 127.0.0.1"
+    })
 public final class GatewayCommand extends Subcommand {
 
   @Option(
       names = "--listen",
       paramLabel = "[HOST][:PORT]",
       description =
-          "Where clients connect (default: loopback; on verbs, every RDMA address). "
+          "Where clients connect (default: loopback, or on verbs every RDMA address)."
               + Addresses.PORT_HELP)
   private String listen = "";
 
@@ -43,7 +55,7 @@ public final class GatewayCommand extends Subcommand {
   @Option(
       names = "--trace",
       paramLabel = "DIR",
-      description = "Write a trace of each connection into DIR.")
+      description = "Write a trace of each connection into DIR, for validate.")
   private @Nullable Path trace;
 
   @Option(
@@ -61,7 +73,9 @@ public final class GatewayCommand extends Subcommand {
   @Option(
       names = "--trust-encrypted",
       description =
-          "No client offloads encrypted READs, as Linux did until February 2023, so do not watch for them.")
+          "Promise that no client asks for an RDMA transfer in an encrypted READ, as Linux did"
+              + " until February 2023. The gateway then does not watch for such READs, which it cannot"
+              + " carry.")
   private boolean trustEncrypted;
 
   @Override

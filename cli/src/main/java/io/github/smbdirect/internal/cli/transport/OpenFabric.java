@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A fabric that can reach another process, and its capture. Close it after its connections. */
 public record OpenFabric(Fabric fabric, @Nullable Capture capture) implements AutoCloseable {
   static final String CAPTURE_HELP =
-      "For iwarp: write all traffic, payloads too, to a pcapng file.";
+      "On iwarp, write all traffic to this pcapng file. It includes the payload.";
 
   static OpenFabric of(FabricName name, @Nullable Path file, IwarpFabric iwarp) throws IOException {
     requireCapturable(name, file);

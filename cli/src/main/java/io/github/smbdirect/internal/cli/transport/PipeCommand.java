@@ -16,13 +16,17 @@ import picocli.CommandLine.Option;
 abstract class PipeCommand extends Subcommand {
   @Mixin private SettingsOptions options = new SettingsOptions();
 
-  @Option(names = "--trace", paramLabel = "DIR", description = "Write this end's trace into DIR.")
+  @Option(
+      names = "--trace",
+      paramLabel = "DIR",
+      description = "Write this end's trace into DIR, for validate.")
   private @Nullable Path trace;
 
   @Option(
       names = "--raw",
       description =
-          "Neither send nor look for the message that marks the end of input, and run until the peer closes. For peers other than smbdirect.")
+          "Use this if the other end is not smbdirect. It leaves out the message that marks the"
+              + " end of the input, and runs until the other end closes.")
   private boolean raw;
 
   abstract InetSocketAddress address();

@@ -25,7 +25,21 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
-    description = "Run both ends in this process, compare what arrives, and write their traces.")
+    customSynopsis = "smbdirect run --trace DIR [OPTIONS]",
+    description = {
+      "Let two ends in this process exchange random messages, and write their traces.",
+      "%nA trace lists each step that an end took. Give it to validate or compare.%n"
+    },
+    exitCodeList = {
+      "0:Every message arrived unchanged.",
+      "1:The exchange failed.",
+      "2:The command line is wrong, or a file cannot be read or written."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  smbdirect run --credits 2 --trace out",
+      "  smbdirect run --fabric iwarp --trace out --capture out/run.pcapng"
+    })
 public final class RunCommand extends Subcommand {
   static final String INITIATOR_TRACE = "initiator.jsonl";
   static final String LISTENER_TRACE = "listener.jsonl";
@@ -35,14 +49,17 @@ public final class RunCommand extends Subcommand {
   @Option(
       names = "--fabric",
       paramLabel = "NAME",
-      description = "${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
+      description =
+          "What carries the messages: sim is a simulated network (the default), iwarp is RDMA"
+              + " in software over TCP, and verbs is an RDMA device.")
   private FabricName fabric = FabricName.SIM;
 
   @Option(
       names = "--seed",
       paramLabel = "N",
       description =
-          "Chooses sizes and contents, and on sim the schedule (default: ${DEFAULT-VALUE}).")
+          "The seed for the messages' sizes and contents, and on sim for the order of events"
+              + " (default: ${DEFAULT-VALUE}).")
   private long seed = 1;
 
   @Mixin private SettingsOptions options = new SettingsOptions();
@@ -50,14 +67,15 @@ public final class RunCommand extends Subcommand {
   @Option(
       names = "--messages",
       paramLabel = "N",
-      description = "The messages that each end sends (default: ${DEFAULT-VALUE}).")
+      description = "How many messages each end sends (default: ${DEFAULT-VALUE}).")
   private int messages = 100;
 
   @Option(
       names = "--address",
       paramLabel = "HOST",
       description =
-          "A local address (default: loopback; on verbs, the first that a device serves).")
+          "The local address to use (default: loopback, or on verbs the first that has an RDMA"
+              + " device).")
   private @Nullable String address;
 
   @Option(names = "--capture", paramLabel = "FILE", description = OpenFabric.CAPTURE_HELP)
@@ -67,7 +85,7 @@ public final class RunCommand extends Subcommand {
       names = "--trace",
       required = true,
       paramLabel = "DIR",
-      description = "Where initiator.jsonl and listener.jsonl go.")
+      description = "Write initiator.jsonl and listener.jsonl into DIR.")
   private Path trace = Path.of("");
 
   @Override
@@ -102,10 +120,6 @@ public final class RunCommand extends Subcommand {
 
   private OutputStream traceFile(String name) throws IOException {
     return OutputFile.open(Files.createDirectories(trace).resolve(name));
-  }
-
-  private int credits() {
-    return options.settings().receiveCreditMax();
   }
 
   private int simulated(Settings settings) throws IOException, InterruptedException {
@@ -147,7 +161,7 @@ public final class RunCommand extends Subcommand {
             .formatted(
                 Text.count(messages, "message"),
                 fabric,
-                Text.count(credits(), "credit"),
+                Text.count(options.settings().receiveCreditMax(), "credit"),
                 Text.count(bytes, "byte")),
         "Traces: " + Text.printable(traces));
     return Exit.EXPECTED;

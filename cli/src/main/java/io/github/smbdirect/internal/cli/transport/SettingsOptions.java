@@ -12,14 +12,17 @@ final class SettingsOptions {
   @Option(
       names = "--credits",
       paramLabel = "N",
-      description = "The credits to ask for and to grant (default: ${DEFAULT-VALUE}).")
+      description =
+          "How many credits to ask for, and the most to grant. A credit lets its holder send"
+              + " one message (default: ${DEFAULT-VALUE}).")
   private int credits = Settings.defaults().receiveCreditMax();
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description =
-          "How long to wait for negotiation, a keepalive's answer and closing. For slow machines.")
+          "How long to wait for negotiation, for the answer to a keepalive, and for closing."
+              + " Raise it on a slow machine.")
   private @Nullable Integer timeout;
 
   @Option(
@@ -28,7 +31,8 @@ final class SettingsOptions {
       defaultValue = "true",
       fallbackValue = "true",
       description =
-          "Bear with an empty message between two fragments, which Linux before 7.0 sends. That is the default; MS-SMBD says to disconnect.")
+          "Accept an empty message between two fragments, as Linux before 7.0 sends. This is on"
+              + " by default. With --no-, disconnect, as MS-SMBD says.")
   private boolean overlookEmptyInTrain = true;
 
   Settings settings() {

@@ -111,7 +111,7 @@ class MishapTest {
               Result.of("validate", file),
               Result.of("validate", "--json", file),
               Result.of("compare", file, file),
-              Result.of("limits", file))) {
+              Result.of("limits", "--kernel=7.3", file))) {
         all.append(result.out()).append(result.err());
       }
     }
