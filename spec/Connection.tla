@@ -74,6 +74,9 @@ StatusAfter(status, step, ok) ==
 
 \* RULE connection-state (MUST, 3.1.7.1): A step is taken only in a status
 \* that allows it, and none after DESTROYED.
+\*
+\* Work on a connection that is not yet up, or is already destroyed, fails or touches
+\* freed memory.
 InStatus(s, e) == StatusAllows(s.status, e.step)
 
 \* RULE connection-role (MUST, 3.1.4.1): Only the initiator connects, and only
@@ -85,6 +88,10 @@ NotYetEstablished(s, e) == ~s.established
 
 \* RULE negotiate-receive (MUST, 3.1.4.1): A receive of at least 512 bytes waits for the
 \* peer's negotiate message. The initiator posts it before it connects.
+\*
+\* The negotiate messages need no credit, so nothing else promises them a receive.
+\* Linux's client posts its own late, which is harmless because no lawful listener sends
+\* first.
 ReadyToNegotiate(s, e) == s.posted >= 1 /\ 512 \preceq s.firstReceive
 
 -----------------------------------------------------------------------------
@@ -98,6 +105,9 @@ QueuesAreNew(s, e) == s.sendDepth = 0 /\ e.sendDepth > 0 /\ e.receiveDepth > 0
 
 \* RULE send-queue-overflow (MUST, 2.1): Work is posted only while the send
 \* queue has room, however many credits the peer has granted.
+\*
+\* If credits alone limited sending, a generous peer could make a post fail. Linux
+\* guards its queue from 6.18 on.
 SendQueueHasRoom(s, e) == Pending(s) < s.sendDepth
 
 \* RULE receive-queue-overflow (MUST, 2.1): Receives are posted only while the
@@ -113,6 +123,9 @@ SendWasPosted(s, e) == s.sends > 0
 
 \* RULE arrival-dropped (MUST, 3.1.5.5): While the connection lives, no message
 \* is thrown away unread.
+\*
+\* Nothing is sent twice, so a dropped message loses its payload and the credits that it
+\* granted.
 NothingIsDropped(s, e) == e.result = "SUCCESS" => s.status \notin Live
 
 -----------------------------------------------------------------------------

@@ -17,14 +17,23 @@ EXTENDS Connection
 
 \* RULE send-without-credit (MUST, 3.1.5.1): A Data Transfer is sent only with a
 \* credit in hand.
+\*
+\* A credit is the only promise that a receive is waiting, and a Send that finds none
+\* ends the connection.
 HasCredit(s, m) == s.sendCredits > 0
 
 \* RULE last-credit (MUST, 3.1.5.1): The last credit is spent only on a message that
 \* grants a credit. Otherwise both ends can be left unable to send.
+\*
+\* A grant travels in a message, and a message needs a credit. Healthy Linux 6.12 and
+\* 7.3 both break this rule. Pass "--allow last-credit" to keep that out of a verdict.
 LastCreditGrants(s, m) == s.sendCredits = 1 => m.creditsGranted > 0
 
 \* RULE grant-without-receive (MUST, 3.1.5.9): Each credit granted stands for a
 \* receive that is already posted.
+\*
+\* The peer spends the credit, its Send finds no receive, and the connection ends. A
+\* capture shows only that consequence, but a kernel recording shows the grant itself.
 GrantIsBacked(s, m) ==
     m.creditsGranted > 0 => m.creditsGranted <= s.posted - s.receiveCredits
 
@@ -37,6 +46,8 @@ ReceivesAreLargeEnough(s, m) ==
 
 \* RULE credits-requested-zero (MUST, 3.1.5.8): Each Data Transfer asks for at least
 \* one credit.
+\*
+\* Before Linux 7.1, the kernel accepts a request for none.
 AsksForCredit(s, m) == m.creditsRequested >= 1
 
 (***************************************************************************)

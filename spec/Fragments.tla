@@ -22,14 +22,21 @@ PayloadFitsPeer(s, e) == e.length \preceq s.maxFragmentedSendSize
 HasHeader(s, m) == HeaderLength \preceq m.length
 
 \* RULE empty-length (MUST, 3.1.5.4): An empty message is the 20-byte header and no more.
+\*
+\* Wireshark recognises an empty message only if it has exactly 20 bytes.
 EmptyIsBare(s, m) == IsEmpty(m) => m.length \preceq HeaderLength
 
 \* RULE oversize-send (MUST, 3.1.5.4): A Send is no longer than the negotiated
 \* MaxSendSize.
+\*
+\* The peer's receives hold no more, so its adapter ends the connection.
 FitsSendSize(s, m) == m.length \preceq s.maxSendSize
 
 \* RULE data-offset (MUST, 2.2.3): DataOffset is a multiple of 8 beyond the header,
 \* or 0 when there is no payload.
+\*
+\* Linux checks the alignment only from 7.1 on, and accepts payload that overlaps the
+\* header.
 OffsetIsAligned(s, m) ==
     IF m.dataLength = 0
     THEN m.dataOffset = 0
@@ -44,16 +51,25 @@ TrainFitsPeer(s, m) == SumAtMost(m.dataLength, m.remainingDataLength, s.maxFragm
 
 \* RULE empty-in-train (MUST, 3.1.5.4): No empty message comes between two fragments.
 \* Its RemainingDataLength of 0 would end the train early (A6).
+\*
+\* A conforming receiver then disconnects. Linux skips the message, so the fault stays
+\* hidden between two Linux ends.
 NoEmptyInTrain(s, m) == IsEmpty(m) => s.sendRemaining = 0
 
 \* RULE fragment-length (MUST, 3.1.5.4): DataLength and RemainingDataLength add up to
 \* what the fragment before left to follow (A8).
+\*
+\* Linux keeps no running count, so it would not notice. Short fragments in the middle
+\* of a train are lawful.
 ContinuesTrain(s, m) ==
     ~IsEmpty(m) /\ s.sendRemaining # 0 =>
         SumIs(m.dataLength, m.remainingDataLength, s.sendRemaining)
 
 \* RULE invalidate-twice (MUST, 3.1.5.4): One fragment of a train, at most, carries
 \* a token to invalidate.
+\*
+\* Any fragment may carry it. Linux used the last until October 2025, and has used the
+\* first since.
 InvalidatesOnce(s, m) == m.invalidate => ~s.trainInvalidated
 
 FragmentsAfterSend(s, m) ==
@@ -71,6 +87,8 @@ TrainFitsUs(s, m) == SumAtMost(m.dataLength, m.remainingDataLength, s.maxFragmen
 
 \* RULE accepted-bad-data (MUST, 3.1.5.8): An end disconnects over a Data Transfer
 \* that is malformed, asks for no credit, is too large, or ends its train early.
+\*
+\* No kernel is known to refuse a train that ends early.
 DataIsAcceptable(s, m) ==
     /\ HasHeader(s, m)
     /\ AsksForCredit(s, m)
@@ -85,6 +103,8 @@ NothingToDeliver(s, m) == ~HasWholeMessage(s)
 
 \* RULE deliver-whole (MUST, 3.1.5.8): Each message is handed up once, whole, with
 \* the token that its train invalidated.
+\*
+\* Linux's client does not check the token: it trusts that the server invalidated it.
 DeliversWhatCame(s, e) ==
     /\ HasWholeMessage(s)
     /\ e.length = s.reassembled

@@ -18,15 +18,24 @@ FlagsAreKnown(s, m) == m.flags \in {0, ResponseRequested}
 
 \* RULE probe-flag (MUST, 3.1.5.1): The first message after the idle timer fires asks
 \* for a response. Otherwise only an answer may, as the text has it (A3).
+\*
+\* Without the flag no answer comes, and a healthy peer looks dead. Before Linux 6.18,
+\* the client leaves it out.
 ProbesWhenDue(s, m) ==
     IF s.keepalive = "PENDING" THEN Probes(m) ELSE Probes(m) => s.answerOwed
 
 \* RULE probe-unanswered (MUST, 3.1.5.8): A keepalive is answered without delay. An end
 \* that is free to send does not sit out its idle timer instead.
+\*
+\* The sender waits only about 5 seconds. Before Linux 6.18, the client answers only if
+\* it has credits to grant.
 AnswersInTime(s, e) == ~(s.answerOwed /\ s.sendCredits > 1 /\ s.sends = 0)
 
 \* RULE idle-timer (SHOULD, 3.1.6.2): The first expiry of the idle timer starts a
 \* keepalive. Only a second, with no arrival between them, ends the connection.
+\*
+\* Before Linux 6.18, ksmbd has no idle timer, and the client restarts its own on
+\* sending instead of on arrival.
 TimerInOrder(s, e) == (s.keepalive = "NONE") = (e.step = "IdleTimeout")
 
 KeepaliveAfterSend(s, m) ==

@@ -100,6 +100,9 @@ StatusFitsRole(o) ==
 
 \* RULE linux-status-order (MUST, 3.1.7.1): Some path of lawful changes leads from
 \* each status of a socket to each later one.
+\*
+\* A socket that comes alive again may post work on a queue pair that is being
+\* destroyed.
 StatusMovesOn(o) ==
     CASE o.status \in {o.before, "DESTROYED"} -> TRUE
       [] o.status = "DISCONNECTED"  -> o.before # "DESTROYED"

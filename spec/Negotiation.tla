@@ -16,6 +16,8 @@ Negotiated(s) == s.phase = "NEGOTIATED"
 
 \* RULE negotiate-order (MUST, 3.1.5.5): The initiator's request comes first and
 \* the listener's response second, each once. Data follows only a success.
+\*
+\* Messages have no type field, so one that is out of order is read as something else.
 InPhase(s, e) ==
     CASE e.step \in {"SendData", "ReceiveData", "RefuseData"}
                                     -> Negotiated(s)
@@ -26,6 +28,8 @@ InPhase(s, e) ==
       [] OTHER                      -> s.role = "listener" /\ s.phase = "NEW"
 
 \* RULE reserved-not-zero (SHOULD, 2.2): Reserved fields are sent as zero.
+\*
+\* Wireshark does not recognise a Data Transfer whose Reserved field is set.
 ReservedIsZero(s, m) == m.reserved = 0
 
 \* RULE negotiate-length (MUST, 2.2): A request has at least 20 bytes, and a
@@ -36,6 +40,8 @@ NegotiateIsWhole(s, m) ==
     ELSE ResponseLength \preceq m.length
 
 \* RULE negotiate-version (MUST, 3.1.5.2): MinVersion and MaxVersion are 0x0100.
+\*
+\* Windows Server refuses a range of versions, even one that includes 0x0100.
 VersionsAreOurs(s, m) == m.minVersion = Version /\ m.maxVersion = Version
 
 \* What makes the receiver of either message disconnect (3.1.5.6, 3.1.5.7).
@@ -51,10 +57,15 @@ CoversVersion(m) == m.minVersion <= Version /\ Version <= m.maxVersion
 
 \* RULE request-limits (MUST, 3.1.5.6): A request asks for a credit, and offers to
 \* receive 128 bytes and to reassemble 131072.
+\*
+\* The listener disconnects without a reply, so the user sees only a failed mount. A
+\* Linux client's settings in /proc/fs/cifs can cause that.
 RequestIsUsable(s, m) == UsableOffer(m)
 
 \* RULE accepted-bad-request (MUST, 3.1.5.6): The listener disconnects over a short
 \* or unusable request. One for other versions is owed a failure response first.
+\*
+\* Before Linux 7.1, ksmbd also refuses exactly 128 and 131072, which are lawful.
 RequestIsAcceptable(s, m) ==
     NegotiateIsWhole(s, m) /\ (CoversVersion(m) => UsableOffer(m))
 
@@ -103,6 +114,8 @@ FailureIsBlank(s, m) ==
 \* RULE response-limits (MUST, 3.1.5.7): A success response names version 0x0100,
 \* grants a credit, asks for one, and offers to receive 128 bytes and to
 \* reassemble 131072.
+\*
+\* ksmbd offers too little if the request's PreferredSendSize is below 1029.
 ResponseIsUsable(s, m) ==
     Succeeds(m) => m.negotiatedVersion = Version /\ m.creditsGranted > 0 /\ UsableOffer(m)
 
@@ -112,6 +125,8 @@ SendSizeFitsRequest(s, m) == Succeeds(m) => m.preferredSendSize \preceq s.maxSen
 
 \* RULE response-receive-size (SHOULD, 3.1.5.6): The listener lowers its
 \* MaxReceiveSize to the request's PreferredSendSize, but not below 128.
+\*
+\* Before Linux 7.1, ksmbd has no floor of 128.
 ReceiveSizeFitsRequest(s, m) == Succeeds(m) => m.maxReceiveSize \preceq s.maxReceiveSize
 
 \* RULE accepted-bad-response (MUST, 3.1.5.7): The initiator disconnects over a

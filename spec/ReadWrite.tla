@@ -13,10 +13,15 @@ RegionExists(s, e) == s.regions > 0
 
 \* RULE outside-descriptor (MUST, 3.1.4.5): An RDMA Read or Write stays within the
 \* buffer that its descriptor names.
+\*
+\* The peer's adapter would end the connection, or expose other memory of the same
+\* registration.
 InsideDescriptor(s, e) == e.length = 0 \/ SumAtMost(e.offset, e.length, e.descriptorLength)
 
 \* RULE read-depth (MUST, 6): No more RDMA Reads are on the wire than this end offered
 \* (ORD) and the peer agreed to serve (IRD).
+\*
+\* Only a capture that includes the connection's set-up can show this.
 WithinReadDepth(s) == s.reads < s.readDepth
 
 \* For evidence of the wire alone. Posting more is allowed: an adapter holds them back.

@@ -6,7 +6,12 @@ AVOID=(teardown-deadlock siw-lost-listener)
 # shellcheck source=lab/interop/probe/results.sh
 source "$LAB/interop/probe/results.sh"
 
-# docs/guides/probe.md explains each of these.
+# Each case, the fault of lab/known-faults that fails it, and what is seen. In Linux 6.12:
+# - smb_direct_check_recvmsg refuses the least lawful sizes.
+# - smb_direct_prepare has no floor of 128, and takes the sending of a failure response for success.
+# - recv_done checks neither DataOffset nor CreditsRequested. By the source, its disconnect over a
+#   short request does nothing until ESTABLISHED has been handled.
+# In both kernels, the receive handler keeps no count of the bytes that a train owes.
 faults() {
   cat <<'END'
 data.one-byte-fragments B4 fail: .*granted no credit .* with 255 of

@@ -5,6 +5,10 @@
 (* One call takes several steps, in a fixed order and with nothing between *)
 (* them. The calls of both ends interleave freely. This module only picks  *)
 (* among System's moves, so each of its behaviours is one of System's.     *)
+(*                                                                         *)
+(* It leaves out: posting part of the missing receives, a timer that fires *)
+(* while there is something to post, a close with data unsent or unread, a *)
+(* refusal for lack of resources, and calls that should do nothing.        *)
 (***************************************************************************)
 EXTENDS Models
 

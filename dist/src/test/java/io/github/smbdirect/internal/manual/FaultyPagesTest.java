@@ -68,7 +68,7 @@ class FaultyPagesTest {
           """
           [a](absent.md)           | [a](models.md)
           [a](models.md#absent)    | [a](models.md#properties)
-          ![a](absent.png)         | [a](#three-layers)
+          ![a](absent.png)         | [a](#reading-a-rule)
           `validate --jsn`         | `validate --json`
           `check B99`              | `check NAME`
           `./smbdirect check`      | `./smbdirect`

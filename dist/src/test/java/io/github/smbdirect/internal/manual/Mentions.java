@@ -55,7 +55,7 @@ final class Mentions {
     }
   }
 
-  private static void checkLink(Page page, String link) {
+  static void checkLink(Page page, String link) {
     assertThat(page.target(link)).exists();
     if (link.contains("#")) {
       assertThat(Page.read(page.target(link)).anchors()).contains(link.replaceFirst(".*#", ""));

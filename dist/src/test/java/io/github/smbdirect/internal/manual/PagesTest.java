@@ -3,7 +3,9 @@ package io.github.smbdirect.internal.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.github.smbdirect.internal.results.ObservationKind;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PagesTest {
   private static final List<Page> PAGES = Page.all();
   private static final Path DOCS = Checkout.ROOT.resolve("docs");
+  private static final Path README = Checkout.ROOT.resolve("README.md");
 
   /** {@code -Dpage=NAME.md} picks one. */
   @TestFactory
@@ -50,7 +53,7 @@ class PagesTest {
     assertThat(
             PAGES.stream()
                 .map(Page::file)
-                .filter(file -> file.getParent().getParent().equals(DOCS)))
+                .filter(file -> file.startsWith(DOCS) && !file.equals(index.file())))
         .isNotEmpty()
         .isSubsetOf(linked);
   }
@@ -85,16 +88,41 @@ class PagesTest {
     return Page.spans(Page.read(DOCS.resolve(page)).document()).stream();
   }
 
+  /** Reports print such paths, and comments and scripts name them. */
   @Test
   void eachPageThatTheSourcesNameExists() {
-    Pattern page = Pattern.compile("docs/[a-z/-]+\\.md");
+    Pattern path = Pattern.compile("\\bdocs/[\\w/-]+\\.(md|png)(#[\\w-]+)?");
+    Page top = Page.read(README);
     assertThat(
-            Stream.of(".java", ".tla", ".sh", ".js", "run")
-                .flatMap(Checkout::files)
-                .flatMap(file -> page.matcher(Checkout.read(file)).results())
+            Checkout.FILES.stream()
+                .filter(file -> !file.toString().matches(".*\\.(gz|png|pcap|pcapng)"))
+                .flatMap(file -> path.matcher(Checkout.read(file)).results())
                 .map(MatchResult::group)
                 .distinct())
         .isNotEmpty()
-        .allSatisfy(name -> assertThat(Checkout.ROOT.resolve(name)).exists());
+        .allSatisfy(link -> Mentions.checkLink(top, link));
+  }
+
+  @Test
+  void eachKindOfObservationIsExplained() {
+    assertThat(Stream.concat(spans("guides/validate.md"), spans("reference/logs.md")))
+        .containsAll(
+            EnumSet.complementOf(EnumSet.of(ObservationKind.ADVICE)).stream()
+                .map(ObservationKind::toString)
+                .toList());
+  }
+
+  /** Words are counted as wc counts them. */
+  @Test
+  void theManualStaysShort() {
+    List<Path> files = Checkout.FILES.stream().filter(file -> file.startsWith(DOCS)).toList();
+    assertThat(files).isNotEmpty().hasSizeLessThanOrEqualTo(40);
+    assertThat(
+            Stream.concat(Stream.of(README), files.stream())
+                .filter(file -> file.toString().endsWith(".md"))
+                .mapToInt(file -> Checkout.read(file).strip().split("\\s+").length)
+                .sum())
+        .as("words")
+        .isLessThanOrEqualTo(25_000);
   }
 }

@@ -14,7 +14,7 @@ import org.commonmark.ext.gfm.tables.TableCell;
 import org.commonmark.ext.gfm.tables.TableRow;
 import org.junit.jupiter.api.Test;
 
-/** The table of docs/internals/spec.md. */
+/** The last table of docs/internals/spec.md. */
 class SectionsTest {
   private static final String JAVA = "/java/io/github/smbdirect/";
 
@@ -29,7 +29,10 @@ class SectionsTest {
 
   private static final List<Rule> RULES = Specification.bundled().rules();
   private static final List<Row> ROWS =
-      Page.read(Checkout.ROOT.resolve("docs/internals/spec.md")).find(TableBody.class).stream()
+      Page.read(Checkout.ROOT.resolve("docs/internals/spec.md"))
+          .find(TableBody.class)
+          .reversed()
+          .stream()
           .limit(1)
           .flatMap(table -> Page.find(table, TableRow.class).stream())
           .map(row -> Page.find(row, TableCell.class))

@@ -134,14 +134,15 @@ class ProbeCommandTest {
   }
 
   @Test
-  void theListAndTheManualHaveEveryCase() throws IOException {
-    assertThat(Result.of("probe", "--list").out()).hasLineCount(Cases.forListener().size());
+  void theListHasEveryCaseAndTheManualCountsThem() throws IOException {
+    assertThat(Result.of("probe", "--list").out())
+        .hasLineCount(Cases.forListener().size())
+        .contains(Cases.forListener().stream().map(Case::name).toList());
     assertThat(Result.of("probe", "--list", "--json", "--case", "negotiate.basic").out())
         .contains("\"suiteName\":\"SmbdNegotiate_Basic\"");
     assertThat(Result.of("probe", "--help").out()).contains("your own test machines");
-    String manual = Files.readString(Path.of("../docs/guides/probe.md"));
-    for (Case c : Cases.forListener()) {
-      assertThat(manual).contains("`" + c.name() + "`");
-    }
+    assertThat(Files.readString(Path.of("../docs/guides/probe.md")))
+        .contains("runs %d conformance cases".formatted(Cases.forListener().size()))
+        .contains("runs %d cases against a client".formatted(Cases.forInitiator().size()));
   }
 }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /**
  * A rule, as the comment above its definition gives it: {@code \* RULE name (LEVEL, section):
- * text}.
+ * text}. A second paragraph of the comment is for the manual, and is no part of the text.
  *
  * @param section the section of MS-SMBD that it rests on
  * @param definition the name of the TLA+ predicate
@@ -58,7 +58,8 @@ public record Rule(
               + line
               + ": expected \"RULE name (LEVEL, section): text\" above a definition");
     }
-    String words = rule.group(4).replace("\n\\*", " ").replaceAll("\\s+", " ").strip();
+    String paragraph = rule.group(4).split("\n\\\\\\*\\s*\n", 2)[0];
+    String words = paragraph.replace("\n\\*", " ").replaceAll("\\s+", " ").strip();
     return new Rule(
         rule.group(1),
         Level.valueOf(rule.group(2)),

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The kernel's formulas, applied to one device. docs/reference/limits.md states them. */
+/** The kernel's formulas, applied to one device. docs/reference/limits.md has the main ones. */
 public final class Limits {
   /** A result, under its JSON key and its name in text. */
   public record Result(String key, String name, Amount amount) {}
