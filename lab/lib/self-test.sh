@@ -111,6 +111,11 @@ self_test() {
   check_reading
   check_changes
   tries_as "a WARN in the negotiation is a regression" 1 'regressed [^:]*: no splat of the kind warning in smb' warning --quick
+  if grep -qs 'The kernel reports a warning' "$LAB"/target/self-test/warning/after/*/report.html; then
+    pass "the regression has a page"
+  else
+    fail "the regression has a page" "no report.html tells of the warning"
+  fi
   tries_as "a comment changes nothing" 0 $'\n0 fixed, 0 regressed, [0-9]+ unchanged$' comment --quick
   if [[ -d $KERNEL_SOURCE/fs/smb/smbdirect ]]; then
     cure_for_b4

@@ -69,6 +69,18 @@ compare_traffic() {
   done
 }
 
+# Writes validate's page for each patched run with a failed check, from its logs and captures.
+draw_failures() {
+  local run evidence
+  for run in "$TRY_OUT"/after/*/; do
+    grep -qs ^FAILED "$run/results.tsv" || continue
+    mapfile -t evidence < <(find "$run" -type f \( -name 'dmesg*.txt' -o -name '*.pcap' -o -name '*.pcapng' \) ! -empty -printf '%P\n' | sort)
+    ((${#evidence[@]} > 0)) || continue
+    env -C "$run" "$CHECKOUT/smbdirect" validate --html report.html -- "${evidence[@]}" >"$run/report.txt" 2>&1 || true
+    [[ ! -e $run/report.html ]] || echo "what the patched kernel logged and sent is judged in $(shown "${run}report.html")"
+  done
+}
+
 # changes FILTER: gives the filter each check with its change.
 changes() {
   jq --null-input --raw-output -L "$LAB/lib" --rawfile before "$TRY_OUT/before.tsv" --rawfile after "$TRY_OUT/after.tsv" \
@@ -99,6 +111,7 @@ unused_modules() {
 report_changes() {
   local junit=$1 regressed failing unused
   compare_traffic
+  draw_failures
   changes as_junit >"$junit"
   say "the files are in $(shown "$TRY_OUT"), and the JUnit report is $(shown "$junit")"
   changes as_text | tee "$TRY_OUT/changes.txt"

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.bugs;
 import io.github.smbdirect.internal.tla.source.FileHeader;
 import io.github.smbdirect.internal.tla.source.SpecException;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -22,6 +23,24 @@ public record BugFiles(UnaryOperator<String> files) {
           "commit", "other", "end", "since", "until");
   private static final Pattern COMMIT =
       Pattern.compile("\\{(?:(\\w+)\\.)?(server|client|commit|other)}");
+
+  /** A bug's code, unless it is part of a model's name or has its own explanation. */
+  private static final Pattern CODE = Pattern.compile("\\b[ABH]\\d{1,2}\\b(?!-| \\()");
+
+  /** Puts each bug's name after the first mention of its code, in a text of {@code spec}. */
+  public static String withNames(SpecFiles spec, String text) {
+    Set<String> seen = new HashSet<>();
+    return CODE.matcher(text)
+        .replaceAll(code ->
+            seen.add(code.group()) && spec.files().containsKey(file(code.group()))
+                ? Matcher.quoteReplacement(new BugFiles(spec::text).named(code.group()))
+                : "$0");
+  }
+
+  /** Returns a bug's code with its name, since a code alone tells a reader nothing. */
+  public String named(String bug) {
+    return bug + " (" + summary(bug) + ")";
+  }
 
   /** Returns what the bug is, as a phrase. */
   public String summary(String bug) {
@@ -52,7 +71,11 @@ public record BugFiles(UnaryOperator<String> files) {
     return words.isEmpty() ? range(bug).toString() : words;
   }
 
+  private static String file(String bug) {
+    return "bugs/" + bug + ".txt";
+  }
+
   private FileHeader read(String bug) {
-    return FileHeader.parse(files.apply("bugs/" + bug + ".txt").lines().toList(), KEYS);
+    return FileHeader.parse(files.apply(file(bug)).lines().toList(), KEYS);
   }
 }

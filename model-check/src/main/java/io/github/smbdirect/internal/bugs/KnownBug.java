@@ -57,16 +57,21 @@ public enum KnownBug {
     return BugFiles.BUNDLED.field(name(), "rule");
   }
 
+  /** See {@link BugFiles#named}. */
+  public String named() {
+    return BugFiles.BUNDLED.named(name());
+  }
+
+  /** Returns which kernels have it, and its fix. Our own finds have none that can be cited. */
+  public String whereabouts() {
+    String status = BugFiles.BUNDLED.field(name(), "status");
+    return "in " + range() + (status.isEmpty() ? "" : "; " + status);
+  }
+
   @Override
   public String toString() {
     if (citation == null) {
-      BugFiles bugs = BugFiles.BUNDLED;
-      // These are our own finds, for which no fix can be cited.
-      citation =
-          this == H1 || this == H2
-              ? name()
-              : "%s (%s; in %s; %s)"
-                  .formatted(name(), bugs.summary(name()), range(), bugs.field(name(), "status"));
+      citation = "%s (%s; %s)".formatted(name(), BugFiles.BUNDLED.summary(name()), whereabouts());
     }
     return citation;
   }

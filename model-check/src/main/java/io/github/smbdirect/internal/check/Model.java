@@ -125,7 +125,7 @@ public record Model(
     return new Model(
         name,
         file,
-        header.summary(),
+        BugFiles.withNames(spec, header.summary()),
         header.fields().getOrDefault("module", "Models"),
         expect.equals("fails"),
         header.get("set").equals("deep"),
@@ -138,12 +138,15 @@ public record Model(
 
   private static Bug bug(SpecFiles spec, String file, String id, FileHeader header) {
     var bugs = new BugFiles(spec::text);
-    return switch (header.get("shows")) {
-      case "bug" -> new Bug(id, bugs.field(id, "story"), bugs.affects(id), bugs.field(id, "fix"));
-      case "fix" -> new Bug(id, "", "", bugs.field(id, "fix"));
-      case "" -> new Bug(id, header.get("story"), header.get("affects"), header.get("fix"));
-      default -> throw new SpecException(file + ": \"shows:\" takes bug or fix");
-    };
+    List<String> texts =
+        switch (header.get("shows")) {
+          case "bug" -> List.of(bugs.field(id, "story"), bugs.affects(id), bugs.field(id, "fix"));
+          case "fix" -> List.of("", "", bugs.field(id, "fix"));
+          case "" -> List.of(header.get("story"), header.get("affects"), header.get("fix"));
+          default -> throw new SpecException(file + ": \"shows:\" takes bug or fix");
+        };
+    List<String> named = texts.stream().map(text -> BugFiles.withNames(spec, text)).toList();
+    return new Bug(id, bugs.summary(id), named.get(0), named.get(1), named.get(2));
   }
 
   public Outcome.Result expect() {

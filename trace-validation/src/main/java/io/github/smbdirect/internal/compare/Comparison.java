@@ -128,6 +128,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
                     "finding %s (%s)".formatted(rule.name(), rule.side()),
                     column -> column.count(rule))));
     inEither(column -> column.facts().keySet().stream())
+        .sorted(Comparator.comparing(Fact::quantity))
         .forEach(fact ->
             rows.add(
                 row(

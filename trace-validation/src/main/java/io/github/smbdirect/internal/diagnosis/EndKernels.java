@@ -56,7 +56,7 @@ final class EndKernels {
             .toList();
     if (ends.isEmpty()) {
       return Optional.of(
-          "%s is in %s, but the other end logged this.".formatted(bug.name(), range));
+          "%s is in %s, but the other end logged this.".formatted(bug.named(), range));
     }
     List<RunningKernel> known = ends.stream().flatMap(end -> at(end).stream()).distinct().toList();
     Set<RunningKernel> own = byFile.getOrDefault(fileOf(observation), Set.of());
@@ -76,7 +76,7 @@ final class EndKernels {
     return Optional.of(
         "%s is in %s, but %s%s."
             .formatted(
-                bug.name(),
+                bug.named(),
                 range,
                 known.stream().map(RunningKernel::toString).collect(Collectors.joining(" and ")),
                 peerUnknown ? ", so only its peer could have it" : ""));

@@ -91,7 +91,7 @@ public final class FittingBugs {
       parts.add(
           switch (part) {
             case KnownBug bug when !fitsTheKernels(bug, observation, objections) ->
-                "a bug like " + bug.name();
+                "a bug like " + bug.named();
             case Candidates offered -> {
               Candidates left = byEvidence(offered, observation);
               yield left.keeping(bug -> fitsTheKernels(bug, observation, objections));

@@ -12,6 +12,7 @@ import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.results.Section;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,9 +50,9 @@ public final class KernelFaults {
       case 1 -> List.of(error.because("At a receiver, that is %s.", TOO_LONG));
       case 2 ->
           List.of(
-              error.because(
-                  "On rxe, that is how the receiver reports %s. A capture shows the Send's length.",
-                  TOO_LONG));
+              error
+                  .because("On rxe, that is how the receiver reports %s.", TOO_LONG)
+                  .advising("A capture shows the Send's length."));
       case 4, 8 ->
           List.of(
               error.because("A local buffer was not mapped or registered as the request needs."));
@@ -72,13 +73,14 @@ public final class KernelFaults {
           List.of(
               error,
               Symptom.of(Rank.FAULT, kindOf(status), "the peer's adapter stopped acknowledging")
-                  .because(
-                      "The link lost packets, or the peer's queue pair was gone: see the peer's log."));
+                  .because("The link lost packets, or the peer's queue pair was gone.")
+                  .advising("See the peer's log."));
       case RECEIVER_NOT_READY ->
           List.of(
               error,
               Symptom.of(Rank.FAULT, kindOf(status), "a Send found no receive at the peer")
-                  .because("%s. A capture tells which.", NO_RECEIVE));
+                  .because("%s.", NO_RECEIVE)
+                  .advising("A capture tells which end is at fault."));
       default -> List.of(error);
     };
   }
@@ -121,7 +123,9 @@ public final class KernelFaults {
             cause,
             Phrase.when(
                 terminate.bySiw() && terminate.saysNoBuffer(),
-                " Ask for the log of the peer, which is usually the server: a receive that failed with status 1 means that the Send was too long."));
+                "%s",
+                Section.NEXT_STEP.of(
+                    "Ask for the log of the peer, which is usually the server: a receive that failed with status 1 means that the Send was too long.")));
   }
 
   /** Explains a captured Terminate, whose control word starts with these bytes. */
@@ -179,9 +183,10 @@ public final class KernelFaults {
                 ? "got no answer to its keepalive"
                 : "heard nothing, and could not send its keepalive")
         .because(
-            "%s %s A capture tells more.",
+            "%s %s",
             sent ? "The peer is gone, or has no credit to answer with." : "It had no credit.",
-            Candidates.of("An end runs out of credit in", KnownBug.B3, KnownBug.B4, KnownBug.B6));
+            Candidates.of("An end runs out of credit in", KnownBug.B3, KnownBug.B4, KnownBug.B6))
+        .advising("A capture tells more.");
   }
 
   /** The device has too few scatter/gather entries. */

@@ -109,8 +109,9 @@ public final class LateGrants {
       pauseInTrain =
           ObservationKind.PAUSE
               .observed(
-                  "the %s stopped in mid-train for %s after %s, and no late grant explains that. Look for packet loss, or a host that was held up.",
+                  "the %s stopped in mid-train for %s after %s, and no late grant explains that.",
                   side, Stalls.silence(nanos), before.place)
+              .advising("Look for packet loss, or a host that was held up.")
               .about(side)
               .leaving(Outcome.UNKNOWN);
     }

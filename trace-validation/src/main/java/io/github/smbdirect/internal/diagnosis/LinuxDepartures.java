@@ -19,7 +19,7 @@ public final class LinuxDepartures {
       Map.of(
           "last-credit", "Usual for Linux: healthy 6.12 and 7.3 both do it.",
           "empty-in-train",
-              "Usual for Linux before the fixes of January 2026 (B5); a Linux peer overlooks it, but a conforming one disconnects.");
+              "Usual for Linux before the fixes of January 2026; a Linux peer overlooks it, but a conforming one disconnects.");
 
   private LinuxDepartures() {}
 

@@ -10,6 +10,7 @@ import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.results.Section;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,12 @@ public final class LoggedCauses {
   public static final String LOSS =
       "On RoCE check for packet loss first: it needs flow control (PFC or global pause) on both adapters and every switch between them. See the discards in ethtool -S, and out_of_sequence and packet_seq_err in rdma statistic.";
 
-  private static final String SGES =
-      "more scatter/gather entries (SGEs) than the device takes, which is 3 on Intel's X722. See max_sge in ibv_devinfo -v.";
-  private static final String CHECKLIST = "docs/guides/rdma-not-used.md has the checklist.";
+  private static final Phrase SGES =
+      Phrase.of(
+          "more scatter/gather entries (SGEs) than the device takes, which is 3 on Intel's X722.%s",
+          Section.NEXT_STEP.of("See max_sge in ibv_devinfo -v."));
+  private static final Phrase CHECKLIST =
+      Section.NEXT_STEP.of("docs/guides/rdma-not-used.md has the checklist.");
 
   private LoggedCauses() {}
 
@@ -38,7 +42,9 @@ public final class LoggedCauses {
           Phrase.of("No memory registration was free. That is probably %s.", KnownBug.B15);
       case "connect EHOSTUNREACH", "connect ENETUNREACH", "connect ENODEV", "connect ETIMEDOUT" ->
           Phrase.of(
-              "The server's address does not resolve on an RDMA device. See that ip route get names an interface that rdma link lists, and that the server answers there.");
+              "The server's address does not resolve on an RDMA device.%s",
+              Section.NEXT_STEP.of(
+                  "See that ip route get names an interface that rdma link lists, and that the server answers there."));
       case "connect ECONNREFUSED" -> Phrase.of("Nothing listens for RDMA there. %s", CHECKLIST);
       default -> Phrase.EMPTY;
     };
@@ -50,7 +56,7 @@ public final class LoggedCauses {
             Rank.FATAL,
             ObservationKind.TRANSFER_FAILED,
             "an RDMA Read or Write was cut off (flushed, status 5)")
-        .because("%s Otherwise the peer's log has the reason.", LOSS);
+        .advising(LOSS + " Otherwise the peer's log has the reason.");
   }
 
   /** The server has failed a request whose data goes by RDMA. */
@@ -90,8 +96,9 @@ public final class LoggedCauses {
             "the server sent a message only after %s",
             Figure.count("seconds", seconds, "second"))
         .because(
-            "It had no credit, or no room in its send queue. Linux clients grant late in %s. A capture tells more.",
-            KnownBug.H2);
+            "It had no credit, or no room in its send queue. Linux clients grant late in %s.",
+            KnownBug.H2)
+        .advising("A capture tells more.");
   }
 
   /**
@@ -106,12 +113,12 @@ public final class LoggedCauses {
     Figure connections = Figure.count("connections", ends, "connection");
     return ObservationKind.DISCONNECT
         .observed(
-            "%s%s, from %s on. That is a reconnect loop, %s. The peer's log may have the reason, and a capture shows who ends each and when (docs/guides/hangs.md). %s",
+            "%s%s, from %s on. That is a reconnect loop, %s.",
             Phrase.of(byPeer ? "the peer ended %s" : "%s ended", connections),
             Phrase.when(timed, " in %s", Figure.count("seconds", Math.round(seconds), "second")),
             first,
-            inUse ? "not an unmount" : "unless the share was unmounted each time",
-            LOSS)
+            inUse ? "not an unmount" : "unless the share was unmounted each time")
+        .advising("A capture shows who ends each connection, and when. %s", LOSS)
         .with(inUse && timed ? Certainty.SHOWN : Certainty.SUSPECTED)
         .headed("a reconnect loop");
   }
@@ -148,7 +155,7 @@ public final class LoggedCauses {
       Collection<String> interfaces) {
     return ObservationKind.RDMA_NOT_USED
         .observed(
-            "%s%s.%s A Linux client must mount with -o rdma. Windows moves to RDMA only if ksmbd.conf has \"server multi channel support = yes\" and both ends take their interfaces for RDMA capable. %s",
+            "%s%s.%s",
             listener == null
                 ? Phrase.EMPTY
                 : Phrase.of(
@@ -161,7 +168,9 @@ public final class LoggedCauses {
             Phrase.when(
                 !interfaces.isEmpty(),
                 " The server does not offer %s as RDMA capable.",
-                String.join(", ", interfaces)),
+                String.join(", ", interfaces)))
+        .advising(
+            "A Linux client must mount with -o rdma. Windows moves to RDMA only if ksmbd.conf has \"server multi channel support = yes\" and both ends take their interfaces for RDMA capable. %s",
             CHECKLIST)
         .with(client == null ? Certainty.SUSPECTED : Certainty.SHOWN)
         .headed(client == null ? "no client came over RDMA" : "RDMA is not used");
@@ -169,15 +178,19 @@ public final class LoggedCauses {
 
   public static Observation sharedWithTcp(Place first) {
     return Observation.gap(
-            "TCP has lines like %s of %s too, so they show no RDMA connection. Turn on the logging of RDMA (docs/guides/hangs.md), or see docs/guides/rdma-not-used.md.",
+            "TCP has lines like %s of %s too, so they show no RDMA connection.",
             first, first.file())
+        .advising(
+            "Turn on the logging of RDMA (docs/guides/hangs.md), or see docs/guides/rdma-not-used.md.")
         .headed("no line shows an RDMA connection");
   }
 
   public static Observation threads(Place first) {
     return Observation.gap(
-            "%s of %s names one of ksmbd's RDMA connection threads: each ksmbd:r and a port serves one SMB Direct connection. That cannot show why it spins or waits. Record /proc/PID/stack a few times, perf top, rdma resource show qp, and dmesg after ksmbd.control -d rdma (docs/guides/hangs.md).",
+            "%s of %s names one of ksmbd's RDMA connection threads: each ksmbd:r and a port serves one SMB Direct connection. That cannot show why it spins or waits.",
             first, first.file())
+        .advising(
+            "Record /proc/PID/stack a few times, perf top, rdma resource show qp, and dmesg after ksmbd.control -d rdma (docs/guides/hangs.md).")
         .headed("these are ksmbd's RDMA connection threads");
   }
 
@@ -187,11 +200,13 @@ public final class LoggedCauses {
   public static Observation mountedOverTcp(Place mount, boolean offered) {
     return ObservationKind.RDMA_NOT_USED
         .observed(
-            "DebugData shows a mount over TCP at %s, and none over RDMA. %s Linux never moves from TCP to RDMA: mount with -o rdma. See docs/guides/rdma-not-used.md.",
+            "DebugData shows a mount over TCP at %s, and none over RDMA. %s",
             mount,
             offered
                 ? "The server lists an RDMA-capable interface."
                 : "It lists no RDMA-capable interface of the server, so check that too.")
+        .advising(
+            "Linux never moves from TCP to RDMA: mount with -o rdma. See docs/guides/rdma-not-used.md.")
         .headed("RDMA is not used: the share is mounted over TCP");
   }
 }

@@ -63,7 +63,8 @@ public enum RdmaCondition {
   /** Says that it fails, after the sentences that show so. See {@link Phrase#of}. */
   public Observation fails(String template, Object... values) {
     return ObservationKind.RDMA_NOT_USED
-        .observed("%s %s See docs/guides/rdma-not-used.md.", Phrase.of(template, values), advice)
+        .observed(template, values)
+        .advising("%s See docs/guides/rdma-not-used.md.", advice)
         .headed("RDMA is not used: " + headline)
         .about(side);
   }

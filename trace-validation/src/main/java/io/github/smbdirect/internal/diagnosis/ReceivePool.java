@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.results.Section;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.Optional;
 
@@ -32,13 +33,14 @@ public record ReceivePool(Specification spec, long receives, long size) {
             && pool.isExceededBy(train.length())
             && sides.spec().holdsOf("MayHoldItsBuffers", sent, pool.receives, pool.size),
         sender.peer(),
-        "offered to reassemble %s but never had more than %s (%s) out, and the %s is sending %s. A receiver that holds its buffers until a message is whole can then never grant again: %s. It needs more receives, or a smaller offer.",
+        "offered to reassemble %s but never had more than %s (%s) out, and the %s is sending %s. A receiver that holds its buffers until a message is whole can then never grant again: %s.%s",
         Figure.bytes("offered", sides.size(sender, "maxFragmentedSendSize")),
         pool.count(),
         Figure.bytes("room", pool.room()),
         sender,
         Figure.bytes("length", train.length()),
-        KnownBug.B4);
+        KnownBug.B4,
+        Section.NEXT_STEP.of("The receiver needs more receives, or a smaller offer."));
   }
 
   /** Tells whether the train is stuck for good, since its receiver negotiates as Linux does. */

@@ -22,8 +22,9 @@ public record RwCredits(Specification spec) {
         ? Optional.of(
             ObservationKind.RW_CREDITS_EXCEEDED
                 .observed(
-                    "this fits %s. ksmbd takes at least one RDMA credit for each descriptor, all at once, from a pool of %s on iWARP and mlx5, so a request with %s descriptors waits for ever. A client avoids it by using fewer descriptors.",
+                    "this fits %s. ksmbd takes at least one RDMA credit for each descriptor, all at once, from a pool of %s on iWARP and mlx5, so a request with %s descriptors waits for ever.",
                     KnownBug.B7, Figure.of("pool", pool), Figure.of("needed", descriptors))
+                .advising("A client avoids it by using fewer descriptors.")
                 .with(Certainty.SUSPECTED)
                 .about(Side.LISTENER))
         : Optional.empty();

@@ -64,11 +64,12 @@ public final class SplatTally {
       found.add(
           ObservationKind.KERNEL_WARNING
               .observed(
-                  "%s of %s has the words for %s, but no time stamp and no frames, so it may be prose. If the kernel printed it, give its whole report. %s",
+                  "%s of %s has the words for %s, but no time stamp and no frames, so it may be prose. %s",
                   mention.place(),
                   mention.place().file(),
                   mention.kind().toString(),
                   SplatCauses.of(mention))
+              .advising("If the kernel printed it, give its whole report.")
               .with(Certainty.SUSPECTED)
               .headed("the text speaks of " + mention.kind()));
     }

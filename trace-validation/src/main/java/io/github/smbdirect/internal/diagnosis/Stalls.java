@@ -82,8 +82,9 @@ public abstract sealed class Stalls
         .map(side ->
             ObservationKind.OUT_OF_CREDIT
                 .observed(
-                    "the evidence ends while the %s has no credit. A busy connection can look so for an instant, and so does a stall: record until a grant comes, or the connection ends.",
+                    "the evidence ends while the %s has no credit. A busy connection can look so for an instant, and so does a stall.",
                     side)
+                .advising("Record until a grant comes, or the connection ends.")
                 .about(side)
                 .leaving(Outcome.UNKNOWN));
   }
@@ -135,10 +136,7 @@ public abstract sealed class Stalls
 
   static Phrase lastCredit(boolean isCause) {
     return Phrase.when(
-        isCause,
-        ". This is %s, or %s of docs/reference/bugs.md, which that fix leaves open",
-        KnownBug.B3,
-        KnownBug.H1);
+        isCause, ". This is %s, or %s, which its fix leaves open", KnownBug.B3, KnownBug.H1);
   }
 
   static Phrase unanswered(Side side) {

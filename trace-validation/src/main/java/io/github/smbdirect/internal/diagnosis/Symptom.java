@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.diagnosis;
 
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.results.Section;
 
 /**
  * Something wrong that the kernel reports. Equal symptoms are counted together.
@@ -44,5 +45,10 @@ public record Symptom(Rank rank, ObservationKind kind, Phrase what, Phrase why) 
 
   public Symptom because(String template, Object... values) {
     return new Symptom(rank, kind, what, Phrase.of(template, values));
+  }
+
+  /** Returns it with something for the reader to do. */
+  public Symptom advising(String advice) {
+    return because("%s%s", why, Section.NEXT_STEP.of("%s", advice));
   }
 }

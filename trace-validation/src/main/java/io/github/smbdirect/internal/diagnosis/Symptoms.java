@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.results.Certainty;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Phrase;
+import io.github.smbdirect.internal.results.Section;
 import io.github.smbdirect.internal.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,8 +29,9 @@ public final class Symptoms {
   private static final int MOST_SYMPTOMS = 64;
   private static final int MOST_TOLD = 4;
   private static final int MOST_QUEUE_PAIRS = 1000;
-  private static final String RECORD =
-      "record a capture from before the mount, and the peer's log (docs/guides/hangs.md).";
+  private static final Phrase RECORD =
+      Section.NEXT_STEP.of(
+          "Record a capture from before the mount, and the peer's log (docs/guides/hangs.md).");
 
   private final Map<Symptom, Tally> tallies = new LinkedHashMap<>();
 
@@ -130,8 +132,10 @@ public final class Symptoms {
     }
     return ObservationKind.CONNECT_FAILED
         .observed(
-            "%s The client tries port 5445 (iWARP) and then 445 (RoCE, InfiniBand). If both fail, check that the address is on an RDMA device and that the server listens there.",
+            "%s The client tries port 5445 (iWARP) and then 445 (RoCE, InfiniBand).",
             told(attempts))
+        .advising(
+            "If both ports fail, check that the address is on an RDMA device and that the server listens there.")
         .with(Certainty.SUSPECTED);
   }
 
@@ -147,13 +151,11 @@ public final class Symptoms {
       why = Phrase.of("That follows from the error above.");
     } else if (ranked(Rank.INTERRUPTION).isEmpty()) {
       certainty = Certainty.UNKNOWN;
-      why =
-          Phrase.of(
-              "No Send was cut off, so an unmount would look the same. If it was none, %s", RECORD);
+      why = Phrase.of("No Send was cut off, so an unmount would look the same.%s", RECORD);
     } else {
       why =
           Phrase.of(
-              "It was still in use, and the log cannot show why%s. %s Next, %s",
+              "It was still in use, and the log cannot show why%s. %s%s",
               explained > 0 ? " each time" : "", suddenEnds(sideOf(signs)), RECORD);
     }
     return ObservationKind.DISCONNECT
@@ -161,7 +163,7 @@ public final class Symptoms {
             "%s. %s%s",
             ends.isEmpty() ? Phrase.of("a connection was already down") : ends.getFirst().told(),
             why,
-            Phrase.when(!after.isEmpty(), " Aftermath, not the cause: %s.", listed(after)))
+            after.isEmpty() ? Phrase.EMPTY : Section.AFTERMATH.of("%s.", listed(after)))
         .with(certainty);
   }
 

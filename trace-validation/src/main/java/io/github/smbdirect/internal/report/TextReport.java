@@ -104,7 +104,9 @@ public final class TextReport {
   }
 
   private void observation(int indent, Observation observation) {
-    lines.addAll(Text.wrap(indent, observation.name() + ": " + observation.text()));
+    List<String> paragraphs = observation.paragraphs();
+    lines.addAll(Text.wrap(indent, observation.name() + ": " + paragraphs.getFirst()));
+    paragraphs.stream().skip(1).forEach(more -> lines.addAll(Text.wrap(indent + 2, more)));
     table(observation.context());
   }
 

@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.results;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -23,12 +24,15 @@ public record Candidates(String lead, List<KnownBug> bugs) {
     return kept.isEmpty() && !bugs.isEmpty() ? NONE : new Candidates(lead, kept);
   }
 
-  @Override
-  public String toString() {
+  /** Returns the sentence, with each bug as {@code citation} gives it. */
+  public String words(Function<KnownBug, String> citation) {
     return bugs.isEmpty()
         ? lead
-        : bugs.stream()
-            .map(KnownBug::toString)
-            .collect(Collectors.joining(" or ", lead + " ", "."));
+        : bugs.stream().map(citation).collect(Collectors.joining(" or ", lead + " ", "."));
+  }
+
+  @Override
+  public String toString() {
+    return words(KnownBug::toString);
   }
 }

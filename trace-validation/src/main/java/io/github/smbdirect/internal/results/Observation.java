@@ -82,6 +82,11 @@ public record Observation(
     return new Observation(kind, certainty, outcome, headline, side, rule, other, context);
   }
 
+  /** Returns it with something for the reader to do. See {@link Phrase#of}. */
+  public Observation advising(String template, Object... values) {
+    return saying(Phrase.of("%s%s", statement, Section.NEXT_STEP.of(template, values)));
+  }
+
   public Observation showing(Table steps) {
     return new Observation(kind, certainty, outcome, headline, side, rule, statement, steps);
   }
@@ -141,7 +146,14 @@ public record Observation(
     return rule == null ? kind.toString() : rule.name();
   }
 
+  /** Returns its sections in words: the cause, and then any next step and aftermath. */
+  public List<String> paragraphs() {
+    return statement.sections().entrySet().stream()
+        .map(section -> section.getKey().lead + section.getValue().toString().strip())
+        .toList();
+  }
+
   public String text() {
-    return statement.toString();
+    return String.join(" ", paragraphs());
   }
 }

@@ -36,6 +36,8 @@ public enum ObservationKind {
   UNEXPECTED_STATUS("a socket was in an unexpected status"),
   KERNEL_WARNING("the kernel reported a bug"),
   RDMA_NOT_USED("RDMA is not used"),
+  /** Only the pages of {@code explore} have it, since a capture cannot show all that a peer saw. */
+  EXPLORED("the generated peer met a failure"),
 
   GAP("the evidence lacks something", Certainty.UNKNOWN),
   SUSPECT("the evidence contradicts itself", Certainty.UNKNOWN),
@@ -62,7 +64,9 @@ public enum ObservationKind {
   /** A broken SHOULD. Reports call it by the name of its rule. */
   ADVICE("a SHOULD is not kept", Certainty.NOTE);
 
-  final String headline;
+  /** What any observation of this kind says, in a few words. */
+  public final String headline;
+
   private final Certainty usualCertainty;
 
   ObservationKind(String headline) {

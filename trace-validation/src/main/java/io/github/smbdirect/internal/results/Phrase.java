@@ -1,7 +1,9 @@
 package io.github.smbdirect.internal.results;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collector;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,6 +46,34 @@ public record Phrase(List<Object> parts) {
   /** Returns the values of one type, in their order. */
   public <T> Stream<T> all(Class<T> type) {
     return parts.stream().filter(type::isInstance).map(type::cast);
+  }
+
+  /** Returns the sections that have any words. */
+  public Map<Section, Phrase> sections() {
+    Map<Section, List<Object>> found = new EnumMap<>(Section.class);
+    Section current = Section.CAUSE;
+    for (Object part : parts) {
+      if (part instanceof Section next) {
+        current = next;
+        part = " ";
+      }
+      List<Object> earlier = found.computeIfAbsent(current, _ -> new ArrayList<>());
+      // Where another section was taken out, the blanks on both sides of it meet.
+      if (part instanceof String words && (earlier.isEmpty() || isOpen(earlier.getLast()))) {
+        part = words.stripLeading();
+      }
+      if (!part.equals("")) {
+        earlier.add(part);
+      }
+    }
+    Map<Section, Phrase> sections = new EnumMap<>(Section.class);
+    found.forEach((section, own) -> sections.put(section, new Phrase(own)));
+    sections.values().removeIf(Phrase::isEmpty);
+    return sections;
+  }
+
+  private static boolean isOpen(Object part) {
+    return part instanceof String words && words.endsWith(" ");
   }
 
   @Override

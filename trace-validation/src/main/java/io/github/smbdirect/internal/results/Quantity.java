@@ -5,7 +5,10 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Fact} measures, under a name that depends on neither evidence nor kernel. */
+/**
+ * What a {@link Fact} measures, under a name that depends on neither evidence nor kernel. Of
+ * related ones, those that explain most come first.
+ */
 public enum Quantity {
   CREDITS_REQUESTED("CreditsRequested"),
   CREDITS_GRANTED("CreditsGranted"),
@@ -22,9 +25,9 @@ public enum Quantity {
   TIME_BETWEEN_GRANTS("mean time between grants", Unit.NANOS),
   HIGHEST_BALANCE("highest credit balance"),
   LOWEST_BALANCE("lowest credit balance"),
+  OUT_OF_CREDIT_AT_THE_END("out of credit at the end", Unit.TRUTH),
   TIMES_OUT_OF_CREDIT("times out of credit"),
   TIME_OUT_OF_CREDIT("time out of credit", Unit.NANOS),
-  OUT_OF_CREDIT_AT_THE_END("out of credit at the end", Unit.TRUTH),
   EMPTY_MESSAGES("empty messages", Unit.PERCENT),
   DATA_TRANSFERS("Data Transfers"),
   PAYLOAD_BYTES("payload bytes"),

@@ -13,16 +13,17 @@ import org.jspecify.annotations.Nullable;
  * @param place its frame or line
  * @param step null if it is not a step of the specification, such as a reset
  * @param note what else the evidence says of it, or empty
+ * @param partOf null unless it is a message with payload
  */
 public record Moment(
     long index,
     long nanos,
-    double progress,
     Kind kind,
     Side side,
     long place,
     @Nullable Fields step,
     String note,
+    @Nullable UpperMessage partOf,
     Balance initiator,
     Balance listener,
     List<Case> cases)
@@ -48,12 +49,12 @@ public record Moment(
     return new Moment(
         index,
         nanos,
-        progress,
         kind,
         side,
         place,
         step,
         note,
+        partOf,
         nextInitiator,
         nextListener,
         nextCases);

@@ -7,7 +7,4 @@ public sealed interface Span permits Moment, Stretch {
 
   /** Returns the time since the timeline's first step. It never falls. */
   long nanos();
-
-  /** Returns the upper-layer messages that both sides have sent, with parts of those under way. */
-  double progress();
 }

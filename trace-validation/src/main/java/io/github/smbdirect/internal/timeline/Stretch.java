@@ -3,13 +3,11 @@ package io.github.smbdirect.internal.timeline;
 import io.github.smbdirect.internal.protocol.Side;
 
 /**
- * Steps that follow each other, of which only the extremes are kept. Its time and progress are
- * those of the first.
+ * Steps that follow each other, of which only the extremes are kept. Its time is that of the first.
  */
 public record Stretch(
     long index,
     long nanos,
-    double progress,
     long count,
     long firstPlace,
     long lastPlace,
@@ -49,7 +47,6 @@ public record Stretch(
           new Stretch(
               moment.index(),
               moment.nanos(),
-              moment.progress(),
               1,
               moment.place(),
               moment.place(),
@@ -62,7 +59,6 @@ public record Stretch(
     return new Stretch(
         index,
         nanos,
-        progress,
         count + later.count,
         Math.min(firstPlace, later.firstPlace),
         Math.max(lastPlace, later.lastPlace),

@@ -31,7 +31,7 @@ public final class Timeline {
   private final Origin origin;
   private final String viewpoint;
   private final Landmarks landmarks = new Landmarks();
-  private final Progress progress = new Progress();
+  private final List<UpperMessages> senders = List.of(new UpperMessages(), new UpperMessages());
   private List<Span> spans = new ArrayList<>();
   private Balance initiator = Balance.NOT_SHOWN;
   private Balance listener = Balance.NOT_SHOWN;
@@ -69,24 +69,17 @@ public final class Timeline {
     long now = Math.max(nanos, stamp - firstNanos);
     landmarks.silence(now - nanos, length);
     nanos = now;
+    UpperMessage partOf = null;
     if (kind == Moment.Kind.INCIDENT) {
       landmarks.mark(side + " incident", length);
     } else if (step != null && (kind == Moment.Kind.SENT || kind == Moment.Kind.RECEIVED)) {
-      progress.message(kind == Moment.Kind.SENT ? side : side.peer(), step);
+      Side sender = kind == Moment.Kind.SENT ? side : side.peer();
+      // Only a capture shows the payload, and so the name.
+      partOf = senders.get(sender.index()).of(step, origin == Origin.CAPTURE ? note : "");
     }
     spans.add(
         new Moment(
-            length++,
-            now,
-            progress.value(),
-            kind,
-            side,
-            place,
-            step,
-            note,
-            initiator,
-            listener,
-            List.of()));
+            length++, now, kind, side, place, step, note, partOf, initiator, listener, List.of()));
     moments++;
   }
 

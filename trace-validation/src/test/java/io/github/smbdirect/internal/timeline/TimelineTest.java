@@ -54,9 +54,23 @@ class TimelineTest {
       assertThat(cases).hasSize((int) finding.count());
       assertThat(cases.getFirst().place()).isEqualTo(finding.first().number());
     }
-    assertThat(moments)
-        .isSortedAccordingTo(Comparator.comparingLong(Moment::nanos))
-        .isSortedAccordingTo(Comparator.comparingDouble(Moment::progress));
+    assertThat(moments).isSortedAccordingTo(Comparator.comparingLong(Moment::nanos));
+  }
+
+  @Test
+  void theFragmentsOfATrainShareTheNameAndNumbersOfTheirMessage() throws IOException {
+    List<UpperMessage> parts =
+        moments(judge("6.12-siw-lowcredit10", Timelines.kept()).timelines().getFirst()).stream()
+            .filter(moment -> moment.side() == Side.INITIATOR && moment.partOf() != null)
+            .map(Moment::partOf)
+            .toList();
+    List<UpperMessage> messages = parts.stream().distinct().toList();
+    assertThat(parts.size()).isGreaterThan(10 * messages.size());
+    assertThat(messages.getFirst()).isEqualTo(new UpperMessage(1, "SMB2 NEGOTIATE request", 1));
+    assertThat(messages.getLast().number()).isEqualTo(messages.size());
+    assertThat(messages.getLast().name()).isEqualTo("SMB2 WRITE request");
+    assertThat(messages.getLast().numberOfName())
+        .isEqualTo(messages.stream().filter(one -> one.name().contains("WRITE")).count());
   }
 
   @Test

@@ -22,6 +22,7 @@ import io.github.smbdirect.internal.explore.Symptom;
 import io.github.smbdirect.internal.explore.Target;
 import io.github.smbdirect.internal.explore.UpperLayer;
 import io.github.smbdirect.internal.explore.UpperLayers;
+import io.github.smbdirect.internal.pages.Rulebook;
 import io.github.smbdirect.internal.support.Endpoints;
 import io.github.smbdirect.internal.tla.RuleEngine;
 import java.io.IOException;
@@ -156,7 +157,7 @@ public final class ExploreCommand extends ReportingCommand {
       names = "--out",
       paramLabel = "DIR",
       description =
-          "Write the report and the capture of each failure into DIR (default: a new temporary"
+          "Write the report, page and capture of each failure into DIR (default: a new temporary"
               + " directory).")
   private @Nullable Path out;
 
@@ -277,7 +278,8 @@ public final class ExploreCommand extends ReportingCommand {
             ? explorer.explore(seed, more(), this::tellOf)
             : explorer.replay(seed, selection);
     var output = new ExploreOutput(result, name, seed, out);
-    output.writeFiles();
+    output.writeFiles(
+        new FailurePage(new Rulebook(rules.spec(), spec.files()), Set.copyOf(allowed)));
     report(output::json, output::text);
     return result.failures().isEmpty() ? Exit.EXPECTED : Exit.UNEXPECTED;
   }

@@ -67,16 +67,17 @@ final class ExploreOutput {
     this.directory = directory;
   }
 
-  void writeFiles() throws IOException {
+  void writeFiles(FailurePage page) throws IOException {
     for (Exploration.Failed failed : result.failures()) {
       FailedRun run = failed.shortest();
       List<String> report = new ArrayList<>(List.of("Explored " + target + "."));
       report.addAll(describe(failed, script(run)));
       write(run, ".txt", (String.join("\n", report) + "\n").getBytes(UTF_8));
-      write(run, ".pcap", RoceCapture.of(run.transcript()));
+      Path evidence = write(run, ".pcap", RoceCapture.of(run.transcript()));
       if (run.trace().length > 0) {
-        write(run, ".jsonl", run.trace());
+        evidence = write(run, ".jsonl", run.trace());
       }
+      write(run, ".html", page.of(run, evidence).render().getBytes(UTF_8));
     }
   }
 
@@ -183,7 +184,7 @@ final class ExploreOutput {
     return files.computeIfAbsent(run.symptom(), _ -> new ArrayList<>());
   }
 
-  private void write(FailedRun run, String suffix, byte[] content) throws IOException {
+  private Path write(FailedRun run, String suffix, byte[] content) throws IOException {
     if (directory == null) {
       directory = Files.createTempDirectory("smbdirect-explore-");
     }
@@ -192,5 +193,6 @@ final class ExploreOutput {
       out.write(content);
     }
     filesOf(run).add(file.toString());
+    return file;
   }
 }

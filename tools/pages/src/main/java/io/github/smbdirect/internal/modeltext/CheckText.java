@@ -13,6 +13,9 @@ import java.util.Map;
 
 /** A {@link CheckReport} as text. */
 public final class CheckText {
+  /** The label of the particular that gives a model's size. */
+  public static final String BOUNDS = "bounds";
+
   private CheckText() {}
 
   /** Returns the report. With {@code inFull} it has the expected counterexamples too. */
@@ -100,13 +103,14 @@ public final class CheckText {
         .bug()
         .filter(_ -> inFull)
         .ifPresent(bug -> {
+          particulars.put("bug", bug.id() + " (" + bug.name() + ")");
           // The story is that of the expected counterexample, so any other outcome goes without.
           particulars.put("story", outcome.asExpected() ? bug.story() : "");
           particulars.put("affects", bug.affects());
           particulars.put("fix", bug.fix());
         });
     if (inFull || !mustFail) {
-      particulars.put("bounds", String.join("; ", bounds(outcome)));
+      particulars.put(BOUNDS, String.join("; ", bounds(outcome)));
     }
     if (inFull && !mustFail) {
       particulars.put("checked", String.join("; ", outcome.model().properties()));

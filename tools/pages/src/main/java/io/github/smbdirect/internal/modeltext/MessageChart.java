@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.modeltext;
 import io.github.smbdirect.internal.check.Counterexample;
 import io.github.smbdirect.internal.check.TlcValue;
 import io.github.smbdirect.internal.text.Table;
+import io.github.smbdirect.internal.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -72,16 +73,27 @@ public final class MessageChart {
     return kept;
   }
 
-  /** Returns who the ends are and how the run ends, for a reader who sees its steps elsewhere. */
-  public static List<String> story(Counterexample run) {
-    List<String> lines = new ArrayList<>();
-    if (hasEnds(run)) {
-      if (isPair(run)) {
-        lines.add(codes(run));
-      }
-      lines.add(limits(run));
-      lines.addAll(ending(run));
+  /** Returns who the ends are, for a reader who sees the steps elsewhere. */
+  public static List<String> setting(Counterexample run) {
+    if (!hasEnds(run)) {
+      return List.of();
     }
+    return isPair(run) ? List.of(codes(run), limits(run)) : List.of(limits(run));
+  }
+
+  /** Returns how the run ends, for that reader. */
+  public static List<String> standing(Counterexample run) {
+    if (!hasEnds(run)) {
+      return List.of();
+    }
+    TlcValue ends = run.states().getLast().at("end");
+    List<String> lines = new ArrayList<>(ending(run));
+    lines.addFirst(
+        "In the end the initiator holds %s, and the listener holds %s."
+            .formatted(
+                SIDES.stream()
+                    .map(side -> Text.count(ends.number(side, "sendCredits"), "credit"))
+                    .toArray()));
     return lines;
   }
 
@@ -138,8 +150,7 @@ public final class MessageChart {
         .collect(Collectors.joining("/"));
   }
 
-  /** Returns a step in a few words. */
-  public static String describe(TlcValue step) {
+  private static String describe(TlcValue step) {
     Function<String, String> field = name -> step.at(name).show();
     String name = field.apply("step");
     if (!field.apply("by").isEmpty()) {

@@ -1,7 +1,6 @@
 package io.github.smbdirect.internal.pages;
 
 import static io.github.smbdirect.internal.pages.Html.plain;
-import static j2html.TagCreator.a;
 import static j2html.TagCreator.dd;
 import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
@@ -25,8 +24,11 @@ import io.github.smbdirect.internal.modeltext.MessageChart;
 import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.tla.source.Excerpt;
 import j2html.tags.DomContent;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The report of {@code check} as a page, on which a counterexample can be stepped through. */
@@ -48,11 +50,11 @@ public final class CheckPage {
         report.outcomes().stream().sorted(Comparator.comparing(Outcome::asExpected)).toList();
     String name =
         outcomes.size() == 1
-            ? "The model " + outcomes.getFirst().model().name()
+            ? titleOf(outcomes.getFirst().model())
             : Text.count(outcomes.size(), "model");
     Page page = new Page(name + ": " + verdict(report.asExpected()));
     page.with(
-        h1(badge(report.asExpected(), verdict(report.asExpected())), text(" "), plain(name)),
+        h1(badge(report.asExpected()), text(" "), plain(name)),
         each(CheckText.totals(report), line -> p(plain(line)).withClass("muted")));
     for (int i = 0; i < outcomes.size(); i++) {
       page.with(entry(i, outcomes.get(i), outcomes.size()));
@@ -61,68 +63,103 @@ public final class CheckPage {
     return page;
   }
 
+  private static String titleOf(Model model) {
+    return "The model "
+        + model.name()
+        + model
+            .bug()
+            .map(bug -> (bug.id().equals(model.name()) ? ": " : ", on ") + bug.name())
+            .orElse("");
+  }
+
   private static String verdict(boolean asExpected) {
     return asExpected ? "as expected" : "unexpected";
   }
 
-  private static DomContent badge(boolean asExpected, String words) {
-    return Html.badge(asExpected ? Html.Tone.GOOD : Html.Tone.BAD, words);
+  private static DomContent badge(boolean asExpected) {
+    return Html.badge(asExpected ? Html.Tone.GOOD : Html.Tone.BAD, verdict(asExpected));
   }
 
   private DomContent entry(int subject, Outcome outcome, int among) {
+    Map<String, String> particulars = CheckText.particulars(outcome, true);
+    String bounds = particulars.remove(CheckText.BOUNDS);
     return details(
             summary(
-                among == 1 ? text("") : badge(outcome.asExpected(), verdict(outcome.asExpected())),
+                among == 1 ? text("") : badge(outcome.asExpected()),
                 text(" "),
-                plain(CheckText.headline(outcome))),
-            p(plain(outcome.model().summary())),
-            dl(
+                plain(CheckText.headline(outcome)),
                 each(
-                    CheckText.particulars(outcome, true).entrySet(),
-                    entry -> each(dt(entry.getKey()), dd(plain(entry.getValue()))))),
-            outcome.error().isEmpty()
-                ? text("")
-                : pre(
-                    outcome.error().lines().map(Text::printable).collect(Collectors.joining("\n"))),
+                    outcome.model().bug().filter(_ -> among > 1).stream()
+                        .map(bug -> span(plain(" " + bug.name())).withClass("muted")))),
+            p(plain(outcome.model().summary())),
             outcome
                 .counterexample()
                 .map(run -> counterexample(subject, outcome.model(), run))
-                .orElse(text("")))
+                .orElse(text("")),
+            dl(
+                each(
+                    particulars.entrySet(),
+                    one -> each(dt(Html.capital(one.getKey())), dd(plain(one.getValue()))))),
+            bounds == null ? text("") : Html.folded("The model's bounds", p(plain(bounds))),
+            outcome.error().isEmpty()
+                ? text("")
+                : pre(outcome
+                        .error()
+                        .lines()
+                        .map(Text::printable)
+                        .collect(Collectors.joining("\n")))
+                    .withTabindex(0))
         .withClass("entry")
         .condAttr(among <= 2 || !outcome.asExpected(), "open", null);
   }
 
   private DomContent counterexample(int subject, Model model, Counterexample run) {
-    DomContent property =
-        Excerpt.find(rulebook.files(), model.module() + ".tla", run.property())
-            .map(found ->
-                each(
-                    p(
-                        plain(found.comment()),
-                        span(plain(" spec/" + found.file())).withClass("muted")),
-                    pre(found.text()).withTabindex(0)))
-            .orElse(text(""));
+    Optional<Excerpt> property =
+        Excerpt.find(rulebook.files(), model.module() + ".tla", run.property());
+    List<String> ending = new ArrayList<>();
+    property
+        .map(Excerpt::comment)
+        .filter(comment -> !comment.isEmpty())
+        .ifPresent(comment -> ending.add("It promises: \"" + comment + "\""));
+    ending.addAll(MessageChart.standing(run));
+    DomContent explanation =
+        each(
+            p(plain(String.join(" ", ending))),
+            each(
+                property.stream()
+                    .map(found ->
+                        details(
+                            summary(plain(found.name() + " in spec/" + found.file())),
+                            pre(found.text()).withTabindex(0)))));
     if (run.states().isEmpty()) {
-      return property;
+      return explanation;
     }
-    viewer.add(ModelRun.of(rulebook.spec(), subject, model.name(), run));
+    ending.addFirst(run.property() + " is now broken.");
+    viewer.add(
+        ModelRun.of(
+            rulebook.spec(),
+            subject,
+            model.name(),
+            run,
+            ending.stream().map(Text::printable).toList()));
     int last = run.states().size() - 1;
+    Links links = viewer.links(subject);
     return div(
-            p(strong(plain("A run of " + Text.count(last, "step") + " breaks " + run.property()))),
-            property,
-            p(plain(String.join(" ", MessageChart.story(run)))),
             p(
-                link("Step through it", subject, 0),
+                strong(
+                    plain(
+                        "A run of "
+                            + Text.count(last, "step")
+                            + " breaks "
+                            + run.property()
+                            + "."))),
+            explanation,
+            p(plain(String.join(" ", MessageChart.setting(run)))),
+            p(
+                links.toStep("Step through it", 0),
                 text(", or "),
-                link("go to its last step", subject, last),
+                links.toStep("go to its last step", last),
                 text(".")))
         .withClasses("card", "bad");
-  }
-
-  private static DomContent link(String words, int subject, int step) {
-    return a(words)
-        .withHref("#" + Viewer.ANCHOR)
-        .attr("data-subject", subject)
-        .attr("data-place", step);
   }
 }

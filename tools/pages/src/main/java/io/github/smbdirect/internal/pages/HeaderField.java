@@ -41,8 +41,9 @@ public record HeaderField(String name, String title, int offset, int size, Strin
       if (message.sendStep().equals(step.replaceFirst("^(Receive|Refuse)", "Send"))) {
         for (String name : message.fields()) {
           int size = spec.stepShape(step).types().get(name) == FieldType.U16 ? 2 : 4;
-          String title = Character.toUpperCase(name.charAt(0)) + name.substring(1);
-          header.add(new HeaderField(name, title, offset, size, MEANINGS.getOrDefault(name, "")));
+          header.add(
+              new HeaderField(
+                  name, Html.capital(name), offset, size, MEANINGS.getOrDefault(name, "")));
           offset += size;
         }
       }

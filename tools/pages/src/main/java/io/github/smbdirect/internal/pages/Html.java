@@ -1,8 +1,10 @@
 package io.github.smbdirect.internal.pages;
 
+import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.span;
+import static j2html.TagCreator.summary;
 import static j2html.TagCreator.table;
 import static j2html.TagCreator.tbody;
 import static j2html.TagCreator.td;
@@ -12,7 +14,6 @@ import static j2html.TagCreator.thead;
 import static j2html.TagCreator.tr;
 
 import io.github.smbdirect.internal.results.Outcome;
-import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 import j2html.tags.DomContent;
@@ -60,12 +61,20 @@ public final class Html {
     return span(plain(tone.sign + " " + words)).withClasses("badge", tone.style());
   }
 
-  /** The outcome gives the colour, since a healthy Linux mount violates too. */
-  static DomContent badges(Outcome outcome, Verdict verdict) {
-    return each(
-        badge(Tone.of(outcome), outcome.toString()),
-        text(" "),
-        span(verdict.toString()).withClasses("badge", "verdict"));
+  static DomContent badge(Outcome outcome) {
+    return badge(Tone.of(outcome), outcome.toString());
+  }
+
+  static DomContent folded(String heading, DomContent... content) {
+    return details(summary(heading), each(content)).withClass("more");
+  }
+
+  static String capital(String words) {
+    return Character.toUpperCase(words.charAt(0)) + words.substring(1);
+  }
+
+  static String asSentence(String headline) {
+    return capital(headline) + ".";
   }
 
   /** Returns a table that scrolls by itself if it is wider than the page. */

@@ -3,7 +3,6 @@ package io.github.smbdirect.internal.pages;
 import io.github.smbdirect.internal.check.Counterexample;
 import io.github.smbdirect.internal.check.TlcValue;
 import io.github.smbdirect.internal.input.Place;
-import io.github.smbdirect.internal.modeltext.MessageChart;
 import io.github.smbdirect.internal.monitor.Findings;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.text.Table;
@@ -24,20 +23,42 @@ final class ModelRun {
   private final Specification spec;
   private final Timeline timeline = Timelines.kept().start(Timeline.Origin.MODEL, "");
   private final Findings findings = new Findings(timeline);
-  private final List<Map<String, String>> changes = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
   private final Map<String, String> variables = new HashMap<>();
+
+  /**
+   * What the page tells of a counterexample beyond its timeline.
+   *
+   * @param ending what is broken after the last step, and then how things stand
+   */
+  record Story(List<Step> steps, List<String> ending) {}
+
+  /**
+   * One step of it.
+   *
+   * @param name that of a step which only models have, or else empty
+   * @param changes the variables' new values
+   */
+  record Step(String name, Map<String, Object> fields, Map<String, String> changes) {}
 
   private ModelRun(Specification spec) {
     this.spec = spec;
   }
 
-  static Viewer.Run of(Specification spec, int subject, String title, Counterexample run) {
+  static Viewer.Run of(
+      Specification spec, int subject, String title, Counterexample run, List<String> ending) {
     var model = new ModelRun(spec);
     List<TlcValue> states = run.states();
     for (int i = 0; i < states.size(); i++) {
       model.step(i, states.get(Math.max(0, i - 1)), states.get(i));
     }
-    return new Viewer.Run(subject, title, model.timeline, _ -> true, model.changes);
+    return new Viewer.Run(
+        subject,
+        "",
+        title,
+        model.timeline,
+        _ -> Viewer.Standing.FAULT,
+        new Story(model.steps, ending));
   }
 
   private void step(int number, TlcValue before, TlcValue after) {
@@ -47,6 +68,7 @@ final class ModelRun {
             : Side.INITIATOR;
     TlcValue taken = after.at("last", "e");
     String name = taken.at("step").show();
+    String note = number == 0 ? "nothing has happened yet." : note(name);
     if (number > 0 && spec.steps().containsKey(name)) {
       Fields step = taken.as(spec.stepShape(name));
       Moment.Kind kind = spec.holds("IsSend", step) ? Moment.Kind.SENT : Moment.Kind.LOCAL;
@@ -58,13 +80,7 @@ final class ModelRun {
           Place.line("", number),
           () -> Table.EMPTY);
     } else {
-      timeline.add(
-          Moment.Kind.LOCAL,
-          side,
-          number,
-          0,
-          null,
-          number == 0 ? "the start" : describe(name, taken));
+      timeline.add(Moment.Kind.LOCAL, side, number, 0, null, note);
     }
     for (Side each : Side.values()) {
       timeline.state(each, end(after, each));
@@ -74,15 +90,28 @@ final class ModelRun {
     changed.keySet().removeIf(path -> path.startsWith("last."));
     changed.entrySet().removeAll(variables.entrySet());
     variables.putAll(changed);
-    changes.add(changed);
+    Map<String, String> fields = new HashMap<>();
+    flatten("", taken, fields);
+    steps.add(new Step(note.isEmpty() ? Text.printable(name) : "", typed(fields), changed));
   }
 
-  private static String describe(String name, TlcValue step) {
+  /** Returns the words for a step that no end takes. The scripts have those for the others. */
+  private static String note(String name) {
     return switch (name) {
-      case "" -> "a step";
-      case "Rest" -> "(nothing more is due)";
-      default -> MessageChart.describe(step);
+      case "" -> "the model takes a step.";
+      case "Rest" -> "neither end has anything more that it can do.";
+      default -> "";
     };
+  }
+
+  private static Map<String, Object> typed(Map<String, String> fields) {
+    Map<String, Object> typed = new HashMap<>(fields);
+    fields.forEach((name, value) -> {
+      if (value.matches("-?\\d{1,10}")) {
+        typed.put(name, Long.parseLong(value));
+      }
+    });
+    return typed;
   }
 
   private Fields end(TlcValue state, Side side) {

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.timeline.Balance;
 import io.github.smbdirect.internal.timeline.Moment;
 import io.github.smbdirect.internal.timeline.Span;
 import io.github.smbdirect.internal.timeline.Stretch;
+import io.github.smbdirect.internal.timeline.UpperMessage;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.data.Datum;
 import io.github.smbdirect.internal.tla.data.FieldType;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a timeline into the compact rows that {@code run.js} reads. A null is an unknown value. */
@@ -35,6 +35,7 @@ final class RunRows {
   private final Specification spec;
   private final Viewer viewer;
   private final List<String> steps;
+  private final List<String> names = new ArrayList<>();
 
   RunRows(Specification spec, Viewer viewer) {
     this.spec = spec;
@@ -42,18 +43,26 @@ final class RunRows {
     steps = List.copyOf(spec.steps().keySet());
   }
 
+  /** Returns the names of upper-layer messages, by the numbers that the rows give for them. */
+  List<String> names() {
+    return names;
+  }
+
   List<List<@Nullable Object>> of(Viewer.Run run) {
     // The first case of each finding is kept, so these tell whether any finding stands.
     boolean convicted =
         run.timeline().spans().stream()
             .anyMatch(span ->
-                span instanceof Moment moment && moment.cases().stream().anyMatch(run.reported()));
+                span instanceof Moment moment
+                    && moment.cases().stream()
+                        .map(run.standing())
+                        .anyMatch(standing -> standing != Viewer.Standing.WITHDRAWN));
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Span span : run.timeline().spans()) {
       List<@Nullable Object> row = new ArrayList<>();
-      Collections.addAll(row, span.nanos() / 1000, Math.round(span.progress() * 1000));
+      row.add(span.nanos() / 1000);
       switch (span) {
-        case Moment moment -> moment(moment, run.reported(), row);
+        case Moment moment -> moment(moment, run, row);
         case Stretch stretch -> stretch(stretch, convicted, row);
       }
       rows.add(row);
@@ -61,7 +70,7 @@ final class RunRows {
     return rows;
   }
 
-  private void moment(Moment moment, Predicate<Moment.Case> reported, List<@Nullable Object> row) {
+  private void moment(Moment moment, Viewer.Run run, List<@Nullable Object> row) {
     Collections.addAll(row, KINDS.indexOf(moment.kind()), moment.side().index(), moment.place());
     for (Balance balance : List.of(moment.initiator(), moment.listener())) {
       row.add(count(balance.credits()));
@@ -69,14 +78,21 @@ final class RunRows {
       row.add(marks(balance.starved(), balance.unsent() > 0));
     }
     row.add(text(moment.note()));
+    row.add(moment.partOf() == null ? List.of() : partOf(moment.partOf()));
     row.add(moment.step() == null ? List.of() : step(moment.step()));
     for (Moment.Case broken : moment.cases()) {
-      if (reported.test(broken)) {
-        row.add(
-            viewer.caseOf(
-                broken.side(), broken.breach().rule(), broken.breach().arguments().get()));
+      Viewer.Standing standing = run.standing().apply(broken);
+      if (standing != Viewer.Standing.WITHDRAWN) {
+        row.add(viewer.caseOf(broken, standing == Viewer.Standing.USUAL));
       }
     }
+  }
+
+  private List<Long> partOf(UpperMessage message) {
+    if (!names.contains(message.name())) {
+      names.add(message.name());
+    }
+    return List.of(message.number(), (long) names.indexOf(message.name()), message.numberOfName());
   }
 
   private List<@Nullable Object> step(Fields step) {

@@ -69,34 +69,43 @@ public final class ValidationPage {
             .limit(mostConnections)
             .toList();
     Timelines.fit(shown.stream().flatMap(i -> all.get(i).timelines().stream()).toList(), steps);
-    shown.forEach(i -> Cards.show(viewer, i, title(i), all.get(i), all.get(i).timelines()));
+    shown.forEach(i -> viewer.add(i, "", title(i), all.get(i), all.get(i).timelines()));
 
     Page page = new Page(report.outcome() + ": " + name());
     page.with(
-        h1(Html.badges(report.outcome(), report.verdict()), text(" "), plain(name())),
-        each(Summary.reason(report).stream().map(why -> p(strong(plain(Cards.asSentence(why)))))),
-        p(plain(
-                "%s, %s. %s"
-                    .formatted(
-                        Text.count(all.size(), "connection"),
-                        Text.count(report.messages(), "message"),
-                        meaning())))
-            .withClass("muted"));
+        h1(Html.badge(report.outcome()), text(" "), plain(name())),
+        each(Summary.reason(report).stream().map(why -> p(strong(plain(Html.asSentence(why)))))),
+        p(extent() + "The verdict is \"" + report.verdict() + "\": " + meaning())
+            .withClass("muted"),
+        Cards.generalTroubles(report));
     if (all.size() == 1) {
-      page.with(h2(plain(title(0))), new Cards(viewer, 0).connection(all.getFirst(), report));
+      page.with(h2(plain(title(0).replaceFirst("^the ", "The "))), cards(0));
     } else if (!all.isEmpty()) {
       page.with(list(shown));
     }
-    page.with(new Cards(viewer, -1).general(report), Cards.glossary());
+    page.with(Cards.generalRest(report));
     viewer.addTo(page, "Step by step", false);
     if (all.size() == 1 && !all.getFirst().facts().isEmpty()) {
       page.with(
-          details(
-                  summary("Negotiated values and figures"),
-                  Html.grid("subject", "value", all.getFirst().shownFacts()))
-              .withClass("more"));
+          Html.folded(
+              "Negotiated values and figures",
+              Html.grid("subject", "value", all.getFirst().shownFacts())));
     }
-    return page;
+    return page.with(Cards.glossary());
+  }
+
+  private DomContent cards(int index) {
+    return new Cards(viewer, viewer.links(index), report.connections().get(index), report).all();
+  }
+
+  /** A log has no messages to count, and its lines may be of any number of connections. */
+  private String extent() {
+    return report.messages() == 0
+        ? ""
+        : "%s, %s. "
+            .formatted(
+                Text.count(report.connections().size(), "connection"),
+                Text.count(report.messages(), "message"));
   }
 
   /** Directories only push the verdict's line down. */
@@ -107,11 +116,13 @@ public final class ValidationPage {
 
   private String meaning() {
     return switch (report.verdict()) {
-      case CONFORMS -> "The evidence is whole, and breaks no rule that counts.";
+      case CONFORMS -> "the evidence is whole, and breaks no rule that counts.";
       case INCONCLUSIVE ->
-          "No rule that counts is broken, but something went wrong or the evidence is not whole.";
+          "no rule that counts is broken, but something went wrong or the evidence is not whole.";
       case VIOLATES ->
-          "At least one rule is broken. A broken rule need not be what stopped a connection.";
+          report.outcome() == Outcome.WORKED
+              ? "at least one rule is broken, though the traffic got through."
+              : "at least one rule is broken, which need not be what stopped a connection.";
     };
   }
 
@@ -150,10 +161,9 @@ public final class ValidationPage {
         each(entries.stream().limit(LISTED_AT_ONCE)),
         entries.size() <= LISTED_AT_ONCE
             ? text("")
-            : details(
-                    summary(Text.count((long) entries.size() - LISTED_AT_ONCE, "more connection")),
-                    each(entries.stream().skip(LISTED_AT_ONCE)))
-                .withClass("more"),
+            : Html.folded(
+                Text.count((long) entries.size() - LISTED_AT_ONCE, "more connection"),
+                each(entries.stream().skip(LISTED_AT_ONCE))),
         left == 0
             ? text("")
             : p(
@@ -173,12 +183,15 @@ public final class ValidationPage {
             .collect(Collectors.joining(", "));
     return details(
             summary(
-                Html.badges(connection.outcome(), connection.verdict(report.allowed())),
+                Html.badge(connection.outcome()),
                 text(" "),
                 plain(title(index)),
                 text(" "),
-                span(plain(causes)).withClass("muted")),
-            new Cards(viewer, index).connection(connection, report))
+                span(plain(
+                        connection.verdict(report.allowed())
+                            + (causes.isEmpty() ? "" : ": " + causes)))
+                    .withClass("muted")),
+            cards(index))
         .withClass("entry")
         .condAttr(open, "open", null);
   }

@@ -2,15 +2,20 @@ package io.github.smbdirect.internal.pages;
 
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.h2;
+import static j2html.TagCreator.kbd;
 import static j2html.TagCreator.noscript;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
+import static j2html.TagCreator.text;
 
+import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.protocol.Side;
+import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Moment;
 import io.github.smbdirect.internal.timeline.Timeline;
+import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.data.Fields;
 import io.github.smbdirect.internal.tla.source.Rule;
@@ -20,34 +25,57 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the page's scripts draw: timelines, and the rules that were broken on them. */
 final class Viewer {
-  static final String ANCHOR = "steps";
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
   private static final List<String> SCRIPTS =
-      List.of("elements", "run", "chart", "sequence", "detail", "viewer", "start");
+      List.of(
+          "elements",
+          "sentences",
+          "run",
+          "align",
+          "chart",
+          "plots",
+          "sequence",
+          "story",
+          "detail",
+          "pane",
+          "start");
 
   private final Rulebook rulebook;
   private final Map<Rule, RuleText> rules = new LinkedHashMap<>();
-  private final List<List<Object>> findings = new ArrayList<>();
+  private final List<CaseData> findings = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
 
   /**
    * A timeline to show.
    *
    * @param subject the number by which links name its connection or model
-   * @param reported whether a case belongs to a finding; a damaged recording withdraws its own
-   * @param changes for a model, the variables that each step changes
+   * @param letter "A" or "B" in a comparison, and otherwise empty
+   * @param standing how the report takes each broken rule
+   * @param story what only a counterexample has
    */
   record Run(
       int subject,
+      String letter,
       String title,
       Timeline timeline,
-      Predicate<Moment.Case> reported,
-      List<Map<String, String>> changes) {}
+      Function<Moment.Case, Standing> standing,
+      ModelRun.@Nullable Story story) {}
+
+  /** How a report takes a case of a broken rule. */
+  enum Standing {
+    FAULT,
+    /** Healthy Linux does it too. */
+    USUAL,
+    /** It belongs to no finding, as in a damaged recording. */
+    WITHDRAWN
+  }
 
   Viewer(Rulebook rulebook) {
     this.rulebook = rulebook;
@@ -57,13 +85,44 @@ final class Viewer {
     runs.add(run);
   }
 
-  boolean shows(int subject) {
-    return runs.stream().anyMatch(run -> run.subject() == subject);
+  /** Adds some of a connection's timelines. */
+  void add(
+      int subject,
+      String letter,
+      String title,
+      ConnectionReport connection,
+      List<Timeline> timelines) {
+    for (Timeline timeline : timelines) {
+      String view =
+          connection.timelines().size() > 1 ? "; the " + timeline.viewpoint() + "'s view" : "";
+      add(
+          new Run(
+              subject,
+              letter,
+              title + view,
+              timeline,
+              broken -> standing(broken, connection),
+              null));
+    }
+  }
+
+  private static Standing standing(Moment.Case broken, ConnectionReport connection) {
+    return connection.findings().stream()
+        .filter(
+            found -> found.side() == broken.side() && found.rule().equals(broken.breach().rule()))
+        .map(found ->
+            LinuxDepartures.remark(connection, found).isPresent() ? Standing.USUAL : Standing.FAULT)
+        .findFirst()
+        .orElse(Standing.WITHDRAWN);
+  }
+
+  Links links(int subject) {
+    return new Links(subject, runs.stream().anyMatch(run -> run.subject() == subject));
   }
 
   /** Returns the place where a script puts a rule's text with the values filled in. */
   DomContent filledRule(Finding finding) {
-    findings.add(caseOf(finding.side(), finding.rule(), finding.arguments()));
+    findings.add(caseOf(finding.side(), finding.rule(), false, "", finding.arguments()));
     return div().attr("data-finding", findings.size() - 1);
   }
 
@@ -72,29 +131,78 @@ final class Viewer {
     page.withStyle(Viewer.class, "report.css");
     if (!runs.isEmpty()) {
       page.withStyle(Viewer.class, UPLOT + "dist/uPlot.min.css")
+          .withStyle(Viewer.class, "viewer.css")
           .withLicence(Viewer.class, UPLOT + "LICENSE")
           .withScript(Viewer.class, UPLOT + "dist/uPlot.iife.min.js");
-      page.with(section(h2(heading), noscript(p("The charts need JavaScript."))).withId(ANCHOR));
+      page.with(
+          section(
+                  h2(heading),
+                  noscript(p("The charts need JavaScript.")),
+                  div().withClasses("panes", aligned ? "aligned" : "single"),
+                  help(aligned))
+              .withId("steps"));
     }
     SCRIPTS.forEach(name -> page.withScript(Viewer.class, name + ".js"));
     page.withData("page-data", data(aligned));
+  }
+
+  private DomContent help(boolean aligned) {
+    Stream<String> caveats = runs.stream().map(run -> caveat(run.timeline())).distinct();
+    return p(
+            text("Drag across a chart to zoom, and click to choose a step. Keys: "),
+            kbd("\u2191 \u2193"),
+            text(" step, "),
+            kbd("n p"),
+            text(" next and previous broken rule, "),
+            kbd("+ - 0"),
+            text(" zoom, "),
+            kbd("\u2190 \u2192"),
+            text(" pan. "),
+            text(
+                aligned
+                    ? "Move in either run, and the other goes to the same SMB2 request: the third WRITE to the third WRITE. "
+                    : ""),
+            text(caveats.collect(Collectors.joining(" "))))
+        .withClasses("muted", "help");
+  }
+
+  private static String caveat(Timeline timeline) {
+    return switch (timeline.origin()) {
+      case CAPTURE ->
+          "A capture counts a grant from when it was recorded, which may be before its receiver knew.";
+      case ONE_TRACE, RECORDING ->
+          "A single trace or recording is one end's view, in which the peer's credits follow from the messages.";
+      case TWO_TRACES ->
+          "Each trace has its own lines and its own clock, so the order of the two ends' steps is only one of those possible.";
+      case MODEL ->
+          "Each step is also put to the protocol's rules, even one that the model waives.";
+    };
   }
 
   private record Data(
       boolean aligned,
       List<RunData> runs,
       List<StepData> steps,
-      List<List<Object>> findings,
+      List<String> names,
+      List<CaseData> findings,
       Map<String, RuleData> rules) {}
 
   private record RunData(
       int subject,
+      @Nullable String letter,
       String title,
       Timeline.Origin origin,
-      String viewpoint,
       long length,
       List<List<@Nullable Object>> rows,
-      List<Map<String, String>> changes) {}
+      ModelRun.@Nullable Story story) {}
+
+  /**
+   * A case of a broken rule.
+   *
+   * @param read what the rule read and expected, in words; or empty
+   * @param values those that its text refers to
+   */
+  record CaseData(String rule, int side, boolean usual, String read, List<String> values) {}
 
   private record StepData(String name, Set<String> fields, List<HeaderField> header) {}
 
@@ -110,12 +218,12 @@ final class Viewer {
       drawn.add(
           new RunData(
               run.subject(),
+              run.letter().isEmpty() ? null : run.letter(),
               Text.printable(run.title()),
               timeline.origin(),
-              timeline.viewpoint(),
               timeline.length(),
               rows.of(run),
-              run.changes()));
+              run.story()));
     }
     List<StepData> steps = new ArrayList<>();
     spec.steps()
@@ -127,19 +235,30 @@ final class Viewer {
         broken.put(
             rule.name(),
             new RuleData(
-                Cards.authority(rule),
+                FindingCard.authority(rule),
                 rule.text(),
                 rule.file(),
                 text.parts(),
                 text.references().stream().map(RuleText.Reference::text).toList())));
-    return new Data(aligned, drawn, steps, findings, broken);
+    return new Data(aligned, drawn, steps, rows.names(), findings, broken);
   }
 
-  /** Returns a case of a rule: its name, the side, and the values that its text refers to. */
-  List<Object> caseOf(Side side, Rule rule, List<Fields> arguments) {
+  /** A policy's rule mostly compares with a definition, whose value its text does not show. */
+  CaseData caseOf(Moment.Case broken, boolean usual) {
+    Judgement.Breach breach = broken.breach();
+    String read =
+        breach.rule().level() == Rule.Level.MUST ? "" : FindingCard.inWords(breach.values().get());
+    return caseOf(broken.side(), breach.rule(), usual, read, breach.arguments().get());
+  }
+
+  private CaseData caseOf(
+      Side side, Rule rule, boolean usual, String read, List<Fields> arguments) {
     RuleText text = rules.computeIfAbsent(rule, _ -> RuleText.of(rulebook.files(), rule));
-    List<Object> parts = new ArrayList<>(List.of(rule.name(), side.index()));
-    parts.addAll(text.values(arguments, rulebook.spec().unsignedFields()));
-    return parts;
+    return new CaseData(
+        rule.name(),
+        side.index(),
+        usual,
+        Text.printable(read),
+        text.values(arguments, rulebook.spec().unsignedFields()));
   }
 }

@@ -1,9 +1,10 @@
 // One side's credits along an axis, with its starvation, trains and broken rules.
 {
   const { SIDES, element, number, search } = smbd;
-  const HEIGHT = 104;
+  const HEIGHT = 92;
   const AXIS_HEIGHT = 26;
   const GUTTER = 52;
+  const LEAST_DRAG = 6;
   const WHOLE = [1, 2, 5].flatMap((n) => Array.from({ length: 10 }, (_, i) => n * 10 ** i));
   WHOLE.sort((a, b) => a - b);
 
@@ -24,20 +25,23 @@
   }
 
   smbd.Chart = class {
-    /** `view` gives the axis and range, and hears of clicks and zooms. */
-    constructor(view, run, side, parent, withAxis) {
+    /** `view` gives the run, the axis and the range, and hears of clicks and zooms. */
+    constructor(view, side) {
+      const { run } = view;
+      const withAxis = side === 1;
       Object.assign(this, { view, run, side });
       this.height = HEIGHT + (withAxis ? AXIS_HEIGHT : 0);
       this.readout = element("span", { class: "muted" });
+      this.tip = element("span", { class: "tip", hidden: "" });
       const name = `The ${SIDES[side]}'s credits`;
       this.node = element(
         "figure",
         { class: "chart" },
         element("figcaption", {}, element("b", { class: SIDES[side] }, name), " ", this.readout),
       );
-      parent.append(this.node);
-      this.xs = run.rows.map((row) => run.position(row, view.axis));
-      this.xs.push(view.endOf(run));
+      view.figures.append(this.node);
+      this.xs = run.rows.map((row) => view.position(row));
+      this.xs.push(view.whole[1]);
       const column = (value) => [...run.rows, run.rows.at(-1)].map(value);
       const data = [
         this.xs,
@@ -48,6 +52,7 @@
       this.plot = new uPlot(this.options(withAxis), data, this.node);
       this.plot.over.setAttribute("role", "img");
       this.plot.over.setAttribute("aria-label", `${name}. The list of steps has the same values.`);
+      this.plot.over.append(this.tip);
       this.listen();
     }
 
@@ -84,7 +89,7 @@
         height: this.height,
         padding: [7, 14, withAxis ? 0 : 4, 0],
         legend: { show: false },
-        cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
+        cursor: { show: false },
         scales: { x: { time: false, range: () => this.view.range }, y: { range } },
         axes: [along, { ...axis, size: GUTTER, space: 22, incrs: WHOLE }],
         series: [
@@ -97,18 +102,49 @@
         hooks: {
           drawAxes: [() => this.drawStarvation()],
           draw: [() => this.drawMarks()],
-          setSelect: [() => this.zoomToDrag()],
-          setCursor: [() => this.tell()],
         },
       };
     }
 
+    /** Pointer events serve a finger as they do a mouse, which uPlot's own dragging does not. */
     listen() {
       const { over } = this.plot;
-      const under = (event) => this.plot.posToVal(event.offsetX, "x");
-      over.addEventListener("click", (event) => {
-        this.view.select(this.run, this.run.rowAt(under(event), this.view.axis));
+      const x = ({ clientX }) => {
+        const { left, width } = over.getBoundingClientRect();
+        return Math.min(Math.max(clientX - left, 0), width);
+      };
+      const value = (left) => this.plot.posToVal(left, "x");
+      const under = (event) => value(x(event));
+      const mark = (left, width) =>
+        this.plot.setSelect({ left, width, top: 0, height: over.clientHeight }, false);
+      let start = null;
+      const finish = () => {
+        start = null;
+        mark(0, 0);
+        this.tip.hidden = true;
+      };
+      over.addEventListener("pointerdown", (event) => {
+        if (event.button !== 0) return;
+        start = x(event);
+        over.setPointerCapture(event.pointerId);
+        // Or the mouse would move the focus, and select text.
+        event.preventDefault();
       });
+      over.addEventListener("pointermove", (event) => {
+        if (start !== null) mark(Math.min(start, x(event)), Math.abs(x(event) - start));
+        this.tip.textContent = this.balance(this.view.rowAt(under(event)));
+        this.tip.style.left = `${Math.max(0, Math.min(x(event) + 12, over.clientWidth - 170))}px`;
+        this.tip.hidden = false;
+      });
+      over.addEventListener("pointerup", (event) => {
+        if (start === null) return;
+        const [from, to] = [start, x(event)].sort((a, b) => a - b);
+        finish();
+        if (to - from < LEAST_DRAG) this.view.choose(this.view.rowAt(value(to)));
+        else this.view.show(value(from), value(to));
+      });
+      over.addEventListener("pointercancel", finish);
+      over.addEventListener("pointerleave", finish);
       over.addEventListener("dblclick", () => this.view.showAll());
       over.addEventListener(
         "wheel",
@@ -121,22 +157,10 @@
       );
     }
 
-    zoomToDrag() {
-      const { left, width } = this.plot.select;
-      if (width === 0) return;
-      this.plot.setSelect({ width: 0, height: 0 }, false);
-      this.view.show(this.plot.posToVal(left, "x"), this.plot.posToVal(left + width, "x"));
-    }
-
-    tell() {
-      const { left } = this.plot.cursor;
-      const row =
-        left >= 0
-          ? this.run.rowAt(this.plot.posToVal(left, "x"), this.view.axis)
-          : this.run.selected;
+    balance(row) {
       const { least, most } = row.ends[this.side];
       const value = least === most ? number(most) : `${number(least)} to ${number(most)}`;
-      this.readout.textContent = `${value} after ${this.run.placeOf(row)}`;
+      return `${value} after ${this.run.placeOf(row)}`;
     }
 
     pixel(position) {
@@ -180,13 +204,14 @@
       for (const [start, end] of this.intervals((row) => row.ends[this.side].inTrain)) {
         ctx.fillRect(start, bbox.top + 12 * unit, end - start, 4 * unit);
       }
-      ctx.fillStyle = colour("bad");
-      let drawn = -Infinity;
+      const pens = [colour("muted"), colour("bad")];
+      const drawn = [-Infinity, -Infinity];
       for (const row of this.run.rows) {
         if (!row.brokenBy[this.side] || !visible(this.xs[row.at])) continue;
         const x = this.pixel(this.xs[row.at]);
-        if (x - drawn < 2 * unit) continue;
-        drawn = x;
+        if (x - drawn[Number(row.grave)] < 2 * unit) continue;
+        drawn[Number(row.grave)] = x;
+        ctx.fillStyle = pens[Number(row.grave)];
         ctx.fill(
           new Path2D(`M${x - 5 * unit} ${bbox.top}h${10 * unit}l${-5 * unit} ${10 * unit}z`),
         );
@@ -206,7 +231,7 @@
       }
       this.plot.setScale("x", { min, max });
       this.plot.redraw(true, true);
-      this.tell();
+      this.readout.textContent = this.balance(this.run.selected);
     }
   };
 }

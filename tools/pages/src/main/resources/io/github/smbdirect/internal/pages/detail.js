@@ -1,25 +1,15 @@
-// Everything about one step: the rules that it breaks, its header's bytes, and a model's state.
+// Everything about one step: what it does, the rules that it breaks, and its header's bytes.
 {
-  const { SIDES, element, number, count, data } = smbd;
+  const { SIDES, element, cell, table, folded, number, count, data } = smbd;
   const MESSAGES = { Request: "Negotiate Request", Response: "Negotiate Response" };
   const IN_HEX = /Version|flags|status|token/;
 
   const hex = (value, digits) => value.toString(16).padStart(digits, "0");
-  const cell = (...content) => element("td", {}, content);
-
-  function table(heading, rows, style) {
-    const titles = heading.map((title) => element("th", {}, title));
-    return element(
-      "table",
-      { class: style },
-      element("thead", {}, element("tr", {}, titles)),
-      element("tbody", {}, rows),
-    );
-  }
+  const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
 
   /** Shows a rule's TLA+ text twice: as it is written, and with the values of one case. */
-  smbd.filledRule = ([name, , ...values]) => {
-    const { parts, references, file } = data.rules[name];
+  smbd.filledRule = ({ rule, values }) => {
+    const { parts, references, file } = data.rules[rule];
     const text = (between) =>
       element(
         "pre",
@@ -29,27 +19,26 @@
     return element(
       "div",
       { class: "rule" },
-      element("p", { class: "muted" }, `As spec/${file} has it, and with the values:`),
+      element("p", { class: "muted" }, `${rule} as spec/${file} has it, and with the values:`),
       text((i) => references[i]),
       text((i) => element("mark", { title: references[i] }, values[i])),
     );
   };
 
-  function broken(found) {
-    const [name, side] = found;
-    const { text, authority } = data.rules[name];
+  function broken({ rule, side, usual, read }) {
+    const { text, authority } = data.rules[rule];
+    const heading = `The ${SIDES[side]} breaks ${rule}${usual ? ", as healthy Linux does" : ""}. `;
     return element(
       "div",
-      { class: "card bad" },
+      { class: usual ? "card usual" : "card bad" },
       element(
         "p",
         {},
-        element("b", {}, `\u2717 The ${SIDES[side]} breaks ${name}. `),
-        text,
-        " ",
+        element("b", {}, usual ? heading : `\u2717 ${heading}`),
+        `${text} `,
         element("span", { class: "muted" }, authority),
       ),
-      smbd.filledRule(found),
+      read ? element("p", {}, element("code", {}, read)) : null,
     );
   }
 
@@ -64,107 +53,104 @@
     return Array.from({ length: size }, byte).join("\u00a0");
   }
 
-  function header(run, row) {
-    const fields = run.fields(row);
-    const rows = row.shape.header.map(({ name, title, offset, size, meaning }) =>
-      element(
-        "tr",
-        {},
-        cell(String(offset)),
-        cell(element("code", {}, bytes(fields[name], size))),
-        cell(
-          element("b", {}, title),
-          ` ${show(name, fields[name], size)} `,
-          element("span", { class: "muted" }, meaning),
-        ),
-      ),
-    );
+  function header(fields, { shape }) {
+    const rows = shape.header.map(({ name, title, offset, size }) => [
+      cell(String(offset)),
+      cell(element("code", {}, bytes(fields[name], size))),
+      cell(title),
+      cell(show(name, fields[name], size)),
+    ]);
+    return table(["at", "bytes", "field", "value"], rows, "header");
+  }
+
+  function aboutHeader(run, fields, { shape }) {
     const notes = [
       `The Send has ${count(fields.length, "byte")}.`,
       fields.invalidate && `It invalidates the token ${show("token", fields.token, 4)}.`,
-      run.origin !== "CAPTURE" && "These bytes are made from the step's fields.",
+      run.origin !== "CAPTURE" && "The bytes are made from the step's fields.",
     ];
+    const meanings = shape.header.map(({ title, meaning }) => [cell(title), cell(meaning)]);
     return [
-      table(["at", "bytes", "field"], rows, "header"),
       element("p", { class: "muted" }, notes.filter(Boolean).join(" ")),
+      folded("meanings", "What the fields mean", [table(["field", "meaning"], meanings, null)]),
     ];
   }
 
-  function plainFields(run, row) {
-    const rows = Object.entries(run.fields(row)).map(([name, value]) =>
-      element("tr", {}, cell(name), cell(show(name, value, 4))),
-    );
-    return rows.length > 0 && table(["field", "value"], rows, null);
+  function plainFields(fields, { shape }) {
+    const rows = Object.entries(fields).map(([name, value]) => [
+      cell(name),
+      cell(show(name, value, 4)),
+    ]);
+    return rows.length > 0 && table([shape.name, "value"], rows, null);
   }
 
-  function variables(run, row) {
-    const before = Object.assign({}, ...run.changes.slice(0, row.index));
-    const changes = Object.entries(run.changes[row.index]);
-    const code = (text) => cell(element("code", {}, text ?? ""));
-    const changed = changes.map(([name, value]) =>
-      element("tr", {}, code(name), code(before[name]), code(value)),
-    );
-    const all = Object.entries({ ...before, ...run.changes[row.index] }).map(([name, value]) =>
-      element("tr", {}, code(name), code(value)),
-    );
-    return [
-      row.index > 0 && changed.length > 0 && table(["changes", "from", "to"], changed, "state"),
-      element(
-        "details",
-        {},
-        element("summary", {}, "The whole state"),
-        table(["variable", "value"], all, "state"),
-      ),
-    ];
-  }
-
-  function balances(run, row) {
+  function circumstances(run, row) {
     const before = run.rows[row.at - 1];
-    const parts = SIDES.map((side, i) => {
+    const credits = SIDES.map((side, i) => {
       const now = row.ends[i].most;
       const was = before && before.kind !== "stretch" ? before.ends[i].most : now;
-      return `${side} ${was === now ? "" : `${number(was)} \u2192 `}${number(now)}`;
+      return `${side} ${was === now ? "" : `${number(was)}\u00a0\u2192\u00a0`}${number(now)}`;
     });
-    const time = run.timed ? ` At ${(row.micros / 1e6).toFixed(6)} s.` : "";
-    return element("p", {}, `Credits: ${parts.join(", ")}.${time}`);
+    const carried = smbd.carried(run, row);
+    const parts = [
+      carried ? `It belongs to the ${carried}.` : row.shape && row.note,
+      `Credits: ${credits.join(", ")}.`,
+      run.timed && `At ${(row.micros / 1e6).toFixed(6)} s.`,
+    ];
+    return element("p", {}, parts.filter(Boolean).join(" "));
   }
 
   function headline(run, row) {
     const sender = run.sender(row);
-    const name = row.shape?.name;
-    if (sender !== null && row.shape?.header.length > 0) {
-      const message = MESSAGES[name.replace(/^(Send|Receive|Refuse)/, "")] ?? "Data Transfer";
-      return `${message} from the ${SIDES[sender]}`;
+    if (!run.story && sender !== null && row.shape?.header.length > 0) {
+      const kind = row.shape.name.replace(/^(Send|Receive|Refuse)/, "");
+      return `${MESSAGES[kind] ?? "Data Transfer"} from the ${SIDES[sender]}`;
     }
-    return name ? `${name} at the ${SIDES[row.side]}` : row.note;
+    const told = run.told(row);
+    return told ? `${told.who} ${told.does}.` : capital(row.note);
   }
 
-  smbd.detail = (run, row) => {
-    if (row.kind === "stretch") {
-      return [
-        element(
-          "h3",
-          {},
-          `${count(row.count, "step")} from ${run.unit} ${row.place} to ${row.lastPlace}`,
-        ),
-        element(
-          "p",
-          {},
-          "These are summed up, to keep the file small: the chart shows their least and most credits. Every step is kept near the start, the end, incidents, and the first cases of each finding.",
-        ),
-      ];
-    }
-    return [
+  function summedUp(run, row) {
+    return element(
+      "div",
+      {},
       element(
         "h3",
         {},
-        `${run.placeOf(row).replace(/^./, (first) => first.toUpperCase())}: ${headline(run, row)}`,
+        `${count(row.count, "step")} from ${run.unit} ${row.place} to ${row.lastPlace}`,
       ),
-      row.shape && row.note ? element("p", {}, row.note) : null,
-      balances(run, row),
-      row.cases.map(broken),
-      row.shape ? (row.shape.header.length > 0 ? header(run, row) : plainFields(run, row)) : null,
-      run.changes.length > 0 && variables(run, row),
+      element(
+        "p",
+        {},
+        "These are summed up, to keep the file small: the chart shows their least and most credits. Every step is kept near the start, the end, incidents, and the first cases of each finding.",
+      ),
+    );
+  }
+
+  /** Returns what a reader must have in view, and then the rest. */
+  smbd.detail = (run, row) => {
+    if (row.kind === "stretch") return [summedUp(run, row)];
+    const fields = row.shape && run.fields(row);
+    const isMessage = row.shape?.header.length > 0;
+    const { ending, standing, variables } = run.story ? smbd.story(run, row) : {};
+    return [
+      element(
+        "div",
+        { class: "chief" },
+        element("h3", {}, `${capital(run.placeOf(row))}: ${headline(run, row)}`),
+        !run.story && circumstances(run, row),
+        row.cases.map(broken),
+        ending,
+        isMessage ? header(fields, row) : (standing ?? (row.shape && plainFields(fields, row))),
+      ),
+      element(
+        "div",
+        {},
+        isMessage && standing,
+        row.cases.map(smbd.filledRule),
+        isMessage && aboutHeader(run, fields, row),
+        variables,
+      ),
     ];
   };
 }

@@ -17,6 +17,35 @@ globalThis.smbd = {
     return node;
   },
 
+  cell: (...content) => smbd.element("td", {}, content),
+
+  /** Makes a table from the titles of its columns, and the cells of each row. */
+  table(titles, rows, style) {
+    const { element } = smbd;
+    const heading = titles.map((title) => element("th", {}, title));
+    return element(
+      "table",
+      { class: style },
+      element("thead", {}, element("tr", {}, heading)),
+      element(
+        "tbody",
+        {},
+        rows.map((cells) => element("tr", {}, cells)),
+      ),
+    );
+  },
+
+  folded: (name, title, content) =>
+    smbd.element("details", { class: name }, smbd.element("summary", {}, title), content),
+
+  /** `spoken` stands in for a label that is only a sign. */
+  button: (label, name, onclick, spoken) =>
+    smbd.element(
+      "button",
+      { type: "button", "data-do": name, "aria-label": spoken, title: spoken, onclick },
+      label,
+    ),
+
   number: (value) => (value === null ? "?" : value.toLocaleString("en-US")),
 
   count: (value, noun) => `${smbd.number(value)} ${noun}${value === 1 ? "" : "s"}`,

@@ -1,14 +1,13 @@
-// One timeline, read from the form that RunJson writes.
+// One timeline, read from the rows that RunRows writes.
 {
-  const { SIDES, number, search, data } = smbd;
+  const { SIDES, number, search, told, data } = smbd;
   const KINDS = ["sent", "received", "rdma", "local", "incident"];
   const UNITS = { CAPTURE: "frame", MODEL: "step" };
 
   const marks = (bits) => ({ starved: (bits & 1) > 0, inTrain: (bits & 2) > 0 });
 
   function moment([kind, side, place, ...rest]) {
-    const [note, [step, ...values], ...cases] = rest.slice(6);
-    const shape = data.steps[step];
+    const [note, [number, name, numberOfName], [step, ...values], ...cases] = rest.slice(6);
     return {
       kind: KINDS[kind],
       count: 1,
@@ -21,10 +20,11 @@
         ...marks(rest[at + 2]),
       })),
       note,
-      shape,
+      partOf: number && { number, name: data.names[name], numberOfName },
+      shape: data.steps[step],
       values,
       cases,
-      brokenBy: [0, 1].map((each) => cases.some(([, by]) => by === each)),
+      brokenBy: [0, 1].map((each) => cases.some((found) => found.side === each)),
     };
   }
 
@@ -45,10 +45,14 @@
     };
   }
 
-  function transfer(fields) {
+  /** A message in few words, to stand on its arrow. */
+  function onArrow(name, fields) {
     const { dataLength, remainingDataLength, creditsGranted } = fields;
+    if (name.endsWith("Request")) return ["Negotiate Request"];
+    const grant = `grants ${number(creditsGranted)}`;
+    if (name.endsWith("Response")) return ["Negotiate Response", fields.status ? "failure" : grant];
     return [
-      `grants ${number(creditsGranted)}`,
+      grant,
       dataLength === 0 && remainingDataLength === 0 ? "empty" : `${number(dataLength)} B`,
       remainingDataLength !== 0 && `${number(remainingDataLength)} to follow`,
       (fields.flags & 1) > 0 && "keepalive",
@@ -56,45 +60,33 @@
     ];
   }
 
-  function words(row, fields) {
-    const name = row.shape.name;
-    if (row.shape.header.length === 0) {
-      const told = Object.entries(fields).filter(([, value]) => value && value !== "SUCCESS");
-      return [name, ...told.map(([key, value]) => (value === true ? key : `${key} ${value}`))];
-    }
-    const handled = name.startsWith("Refuse") ? "refuses: " : "takes in: ";
-    const verb = row.kind === "local" || name.startsWith("Refuse") ? handled : "";
-    if (name.endsWith("Data")) {
-      const [first, ...rest] = transfer(fields);
-      return [verb + first, ...rest];
-    }
-    return name.endsWith("Request")
-      ? [`${verb}Negotiate Request`]
-      : [
-          `${verb}Negotiate Response`,
-          fields.status ? "failure" : `grants ${number(fields.creditsGranted)}`,
-        ];
-  }
-
   smbd.Run = class {
     constructor(run) {
       Object.assign(this, run);
       this.unit = UNITS[run.origin] ?? "line";
       let index = 0;
-      this.rows = run.rows.map(([micros, thousandths, ...rest], at) => {
+      this.rows = run.rows.map(([micros, ...rest], at) => {
         const row = rest[0] < 0 ? stretch(rest) : moment(rest);
-        Object.assign(row, { at, index, micros, progress: thousandths / 1000 });
+        Object.assign(row, { at, index, micros, grave: row.cases.some(({ usual }) => !usual) });
         index += row.count;
         return row;
       });
+      const grave = this.rows.some((row) => row.grave);
+      for (const row of this.rows) row.grave ||= grave && row.kind === "stretch";
       this.timed = this.rows.at(-1).micros > 0;
       this.selected = this.rows[0];
     }
 
-    /** Returns a row's position on one of the viewer's axes. */
+    /** Returns a row's position on one of the charts' axes. */
     position(row, axis) {
       if (axis === "time") return row.micros / 1e6;
-      return axis === "progress" ? row.progress : row.index + (this.origin === "MODEL" ? 0 : 1);
+      return row.index + (this.origin === "MODEL" ? 0 : 1);
+    }
+
+    /** Returns the last row that starts at or before a position. */
+    rowAt(position, axis) {
+      const after = search(this.rows, (row) => this.position(row, axis) > position);
+      return this.rows[Math.max(0, after - 1)];
     }
 
     fields(row) {
@@ -107,9 +99,23 @@
       return row.kind === "sent" || row.kind === "rdma" ? row.side : null;
     }
 
+    /** Returns who takes a row's step and what they do, unless its note says all there is. */
+    told(row) {
+      if (row.shape) return told(SIDES[row.side], row.shape.name, this.fields(row));
+      const own = this.story?.steps[row.index];
+      return own?.name ? told(SIDES[row.side], own.name, own.fields) : null;
+    }
+
     label(row) {
-      const parts = row.shape ? words(row, this.fields(row)).filter(Boolean).join(", ") : "";
-      return [parts, row.note].filter(Boolean).join(" \u00b7 ");
+      const drawn = this.sender(row) !== null && row.shape?.header.length > 0;
+      const words =
+        drawn && !row.shape.name.startsWith("Refuse")
+          ? onArrow(row.shape.name, this.fields(row)).filter(Boolean).join(", ")
+          : this.told(row)?.does;
+      // An SMB2 command says most, and a narrow list cuts the end off.
+      return (row.partOf ? [row.note.replace("SMB2 ", ""), words] : [words, row.note])
+        .filter(Boolean)
+        .join(" \u00b7 ");
     }
 
     placeOf(row) {
@@ -117,32 +123,30 @@
       return `${this.unit} ${row.place}${file ? ` of the ${SIDES[row.side]}'s trace` : ""}`;
     }
 
-    /** Returns the row for a frame or line, and how well it matches: 0 is exactly. */
+    /** Returns the least and the greatest frame or line. */
+    extent() {
+      return this.rows.reduce(
+        ([least, most], row) => [
+          Math.min(least, row.place),
+          Math.max(most, row.lastPlace ?? row.place),
+        ],
+        [Infinity, 0],
+      );
+    }
+
+    /** Returns the row for a frame or line, and how well it matches: below 4, it has that place. */
     find(place, side, rule) {
       let best = { row: this.rows[0], miss: Infinity };
+      const meant = (found) => found.rule === rule && SIDES[found.side] === side;
       for (const row of this.rows) {
         let miss = Math.max(row.place - place, place - (row.lastPlace ?? row.place), 0) * 4;
         if (row.kind === "stretch") miss += 2;
         else if (this.origin === "TWO_TRACES" && side && SIDES[row.side] !== side) miss += 1e15;
-        if (rule && !row.cases.some(([name, by]) => name === rule && SIDES[by] === side)) miss += 1;
+        if (rule && !row.cases.some(meant)) miss += 1;
         // One frame may complete several messages. A finding means the first, anything else the last.
         if (miss < best.miss || (miss === best.miss && !rule)) best = { row, miss };
       }
       return best;
-    }
-
-    /** Returns the last row that starts at or before a position. */
-    rowAt(position, axis) {
-      const after = search(this.rows, (row) => this.position(row, axis) > position);
-      return this.rows[Math.max(0, after - 1)];
-    }
-
-    /** Returns the row that has got as far as one of another run. */
-    counterpart(other, row, axis) {
-      const position = other.position(row, axis);
-      const first = (run) => search(run.rows, (each) => run.position(each, axis) >= position);
-      const last = this.rowAt(position, axis);
-      return this.rows[Math.min(first(this) + row.at - first(other), last.at)];
     }
   };
 }

@@ -2,19 +2,11 @@
 {
   const { SIDES, element, number, count, duration, search } = smbd;
   const ROW_HEIGHT = 28;
-  const SHOWN = 15;
-  const MOVES = {
-    ArrowDown: 1,
-    ArrowUp: -1,
-    PageDown: SHOWN,
-    PageUp: -SHOWN,
-    End: Infinity,
-    Home: -Infinity,
-  };
 
   smbd.Sequence = class {
-    constructor(view, run, parent, id) {
-      Object.assign(this, { view, run, id });
+    /** `choose` hears of the row that the reader picks. */
+    constructor(run, id, messagesOnly, choose) {
+      Object.assign(this, { run, id, choose });
       this.space = element("div", { class: "space" });
       this.list = element(
         "div",
@@ -39,38 +31,55 @@
           SIDES.map((side) => element("span", {}, element("b", { class: side }, side), " credits")),
         ),
       );
-      parent.append(element("div", { class: "sequence" }, heading, this.list));
-      this.filter();
+      this.node = element("div", { class: "sequence" }, heading, this.list);
+      this.filter(messagesOnly);
     }
 
     /** Lists the rows to show. Stretches that follow each other become one. */
-    filter() {
+    filter(messagesOnly) {
+      this.messagesOnly = messagesOnly;
       this.lines = [];
       for (const row of this.run.rows) {
         const before = this.lines.at(-1);
         if (row.kind === "stretch" && before?.row.kind === "stretch") {
           before.count += row.count;
-        } else if (!this.view.messagesOnly || row.kind !== "local" || row.cases.length > 0) {
+        } else if (!messagesOnly || row.kind !== "local" || row.cases.length > 0) {
           this.lines.push({ row, count: row.count });
         }
       }
       this.space.style.height = `${this.lines.length * ROW_HEIGHT}px`;
-      this.list.style.height = `${Math.min(this.lines.length, SHOWN) * ROW_HEIGHT}px`;
+      this.update();
     }
 
     selectedLine() {
       return Math.max(0, search(this.lines, ({ row }) => row.at > this.run.selected.at) - 1);
     }
 
-    move(lines) {
-      const to = Math.min(Math.max(this.selectedLine() + lines, 0), this.lines.length - 1);
-      if (to >= 0) this.view.select(this.run, this.lines[to].row);
+    /** The style sheet sets the list's height, to suit the window. */
+    get linesInView() {
+      return Math.floor(this.list.clientHeight / ROW_HEIGHT);
+    }
+
+    /** Returns the row that is so many lines from the chosen one, or the nearest there is. */
+    beside(lines) {
+      const at = this.selectedLine();
+      // A hidden step is chosen by a chart or a link, and stands just below its line.
+      const to = at + lines + (lines < 0 && this.lines[at]?.row.at < this.run.selected.at ? 1 : 0);
+      return this.lines[Math.min(Math.max(to, 0), this.lines.length - 1)]?.row ?? this.run.selected;
     }
 
     key(event) {
-      if (!(event.key in MOVES)) return;
+      const moves = {
+        ArrowDown: 1,
+        ArrowUp: -1,
+        PageDown: this.linesInView,
+        PageUp: -this.linesInView,
+        End: Infinity,
+        Home: -Infinity,
+      };
+      if (!Object.hasOwn(moves, event.key)) return;
       event.preventDefault();
-      this.move(MOVES[event.key]);
+      this.choose(this.beside(moves[event.key]));
     }
 
     /** Brings the selection into view. After a jump it stands low, below what led to it. */
@@ -79,7 +88,7 @@
       const above = this.list.scrollTop - top;
       const below = top + ROW_HEIGHT - this.list.scrollTop - this.list.clientHeight;
       if (above > ROW_HEIGHT || below > ROW_HEIGHT) {
-        this.list.scrollTop = top - Math.floor(SHOWN * 0.7) * ROW_HEIGHT;
+        this.list.scrollTop = top - Math.floor(this.linesInView * 0.7) * ROW_HEIGHT;
       } else if (above > 0 || below > 0) {
         this.list.scrollTop += above > 0 ? -above : below;
       }
@@ -89,20 +98,22 @@
     draw() {
       const first = Math.floor(this.list.scrollTop / ROW_HEIGHT);
       const selected = this.selectedLine();
-      const lines = this.lines.slice(first, first + SHOWN + 1);
+      const lines = this.lines.slice(first, first + this.linesInView + 2);
       this.space.replaceChildren(...lines.map((line, i) => this.row(line, first + i, selected)));
-      this.list.setAttribute("aria-activedescendant", `${this.id}-${selected}`);
+      const drawn = selected >= first && selected < first + lines.length;
+      if (drawn) this.list.setAttribute("aria-activedescendant", `${this.id}-${selected}`);
+      else this.list.removeAttribute("aria-activedescendant");
     }
 
     row({ row, count: steps }, at, selected) {
       const node = element("div", {
         id: `${this.id}-${at}`,
-        class: `row ${row.kind}${row.cases.length > 0 ? " broken" : ""}`,
+        class: `row ${row.kind}${row.cases.length > 0 && row.grave ? " broken" : ""}`,
         role: "option",
         "aria-selected": String(at === selected),
         "aria-posinset": at + 1,
         "aria-setsize": this.lines.length,
-        onclick: () => this.view.select(this.run, row),
+        onclick: () => this.choose(row),
       });
       node.style.top = `${at * ROW_HEIGHT}px`;
       if (row.kind === "stretch") {
@@ -138,7 +149,9 @@
           "span",
           { class: "label" },
           element("span", { class: "unseen" }, `${SIDES[sender ?? row.side]}: `),
-          row.cases.map(([rule]) => element("b", { class: "fault" }, `\u2717 ${rule} `)),
+          row.cases.map(({ rule, usual }) =>
+            element("b", { class: usual ? "muted" : "fault" }, `${usual ? "" : "\u2717 "}${rule} `),
+          ),
           label,
         ),
       );

@@ -1,63 +1,113 @@
-// Fills in the findings' rules, opens the viewer at what matters most, and follows links to steps.
+// Opens the viewer at what matters most, follows links to steps, and keeps the address.
 {
-  const { element, data, Run, Viewer } = smbd;
+  const { element, data, counterpart, Run, Pane } = smbd;
 
   for (const place of document.querySelectorAll("[data-finding]")) {
     place.append(smbd.filledRule(data.findings[place.dataset.finding]));
   }
 
-  const root = document.getElementById("steps");
+  const root = document.querySelector(".panes");
   const runs = new Map();
-  const runAt = (i) => runs.get(i) ?? runs.set(i, new Run(data.runs[i])).get(i);
+  const runAt = (i) => runs.get(i) ?? runs.set(i, new Run({ i, ...data.runs[i] })).get(i);
   const chooser = element(
     "select",
     {
       name: "run",
       "aria-label": "Connection or model",
-      onchange: () => open(chooser.selectedIndex),
+      onchange: () => {
+        open(chooser.selectedIndex);
+        remember();
+      },
     },
     data.runs.map(({ title }) => element("option", {}, title)),
   );
-  let viewer = null;
+  let panes = [];
+  let active = null;
 
-  function open(i) {
-    chooser.selectedIndex = i;
-    if (!viewer?.runs.includes(runAt(i))) {
-      viewer?.remove();
-      viewer = new Viewer(root, data.aligned ? data.runs.map((_, at) => runAt(at)) : [runAt(i)]);
+  function chosen(leader, close) {
+    active = leader;
+    for (const pane of panes.filter((other) => other !== leader)) {
+      const { row, lack } = counterpart(pane.run, leader.run);
+      pane.show(row, close, lack ?? "");
     }
   }
 
-  function target(link) {
-    const { subject, place, side, rule } = link.dataset;
-    return data.runs
-      .flatMap((run, i) => (run.subject === Number(subject) ? [i] : []))
-      .map((i) => ({ i, ...runAt(i).find(Number(place), side, rule) }))
-      .reduce((best, found) => (found.miss < best.miss ? found : best));
+  /** Returns the pane of a run. A comparison shows both its runs, and other pages one. */
+  function open(i) {
+    if (!panes.some(({ run }) => run.i === i)) {
+      for (const pane of panes) pane.remove();
+      const shown = data.aligned ? data.runs.map((_, at) => at) : [i];
+      panes = shown.map((at) => new Pane(root, runAt(at), `run${at}`, chosen));
+    }
+    chooser.selectedIndex = i;
+    active = panes.find(({ run }) => run.i === i);
+    return active;
   }
 
-  function follow(link) {
-    const { i, row } = target(link);
-    open(i);
-    viewer.jump(runAt(i), row);
+  /** Goes where an address says. A link names a connection, of which there may be two views. */
+  function follow(address) {
+    const asked = Object.fromEntries(new URLSearchParams(address.slice(1)));
+    const place = Number(asked.frame ?? asked.line ?? asked.step);
+    const views = data.runs
+      .flatMap(({ subject }, i) => {
+        const meant = asked.of ? subject === Number(asked.of) : i === Number(asked.run ?? 0);
+        return meant && !Number.isNaN(place) ? [i] : [];
+      })
+      .map((i) => ({ i, ...runAt(i).find(place, asked.side, asked.rule) }));
+    if (views.length === 0) return false;
+    const pane = open(views.reduce((best, view) => (view.miss < best.miss ? view : best)).i);
+    const exact = pane.run.rows[Number(asked.row)];
+    if (exact?.place === place) pane.choose(exact, true);
+    else pane.goTo(place, asked.side, asked.rule);
+    return true;
+  }
+
+  /** Puts the chosen step into the address. A frame or line alone may not tell which it is. */
+  function remember() {
+    const { i, unit, selected } = active.run;
+    const row = active.run.find(selected.place).row === selected ? "" : `&row=${selected.at}`;
+    const address = `#${i > 0 ? `run=${i}&` : ""}${unit}=${selected.place}${row}`;
+    if (location.hash !== address) history.replaceState(null, "", address);
+  }
+
+  function onKey(event) {
+    const typing = event.target.matches("input[type=number], select, pre, .scrolls");
+    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const pane = panes.find(({ node }) => node.contains(event.target)) ?? active;
+    if (!pane.key(event.key)) return;
+    event.preventDefault();
+    if (!pane.node.contains(event.target)) pane.focus();
+  }
+
+  function onLink(event) {
+    const link = event.target.closest("a.step");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", link.hash);
+    follow(link.hash);
+    active.scrollTo();
+    active.focus();
   }
 
   if (root) {
-    if (!data.aligned && data.runs.length > 1) root.append(element("p", {}, chooser));
-    const first =
-      document.querySelector(".card.bad a[data-place]") ??
-      document.querySelector(".card a[data-place]");
-    if (first) follow(first);
-    else open(0);
-    if (data.aligned) viewer.showAll();
-    document.addEventListener("click", (event) => {
-      const link = event.target.closest("a[data-place]");
-      if (!link) return;
-      follow(link);
-      // The browser moves the focus when it follows the link, which is after this.
-      setTimeout(() => viewer.focus());
-    });
-    addEventListener("resize", () => viewer.update());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.update());
+    if (!data.aligned && data.runs.length > 1) root.before(element("p", {}, chooser));
+    if (follow(location.hash)) {
+      active.scrollTo();
+    } else {
+      // A run that went well opens at its start, and not at a rule that did no harm.
+      const first = document.querySelector(".card.bad a.step");
+      if (!(first && follow(first.hash))) chosen(open(0), false);
+    }
+    // Browsers limit how often an address may change, so it waits for the end of a gesture.
+    for (const end of ["click", "pointerup", "submit", "keyup"])
+      root.addEventListener(end, remember);
+    document.addEventListener("keydown", onKey);
+    document.addEventListener("click", onLink);
+    addEventListener("hashchange", () => follow(location.hash));
+    const redraw = () => {
+      for (const pane of panes) pane.update();
+    };
+    addEventListener("resize", redraw);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
   }
 }

@@ -135,9 +135,9 @@ public final class CaptureReader {
     long cut = context.anyConnection() ? context.cutFrames() : cutFrames;
     if (cut > 0) {
       sink.observe(
-          Observation.gap(
-                  "The snap length cut %s short. Record whole frames (tcpdump -s 0): RoCE needs 128 bytes of each, and iWARP all of it.",
-                  Figure.count("frames", cut, "frame"))
+          Observation.gap("The snap length cut %s short.", Figure.count("frames", cut, "frame"))
+              .advising(
+                  "Record whole frames (tcpdump -s 0): RoCE needs 128 bytes of each, and iWARP all of it.")
               // A connection has a gap of its own if that has cost it anything.
               .leaving(context.anyConnection() ? Outcome.WORKED : Outcome.UNKNOWN));
     }

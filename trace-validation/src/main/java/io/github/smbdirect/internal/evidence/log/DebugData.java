@@ -154,8 +154,9 @@ final class DebugData extends LoggedConnection {
     }
     Observation gap =
         Observation.gap(
-            "a dump shows one instant, not what led to it%s. A capture does (docs/guides/hangs.md).",
-            Phrase.when(counter("instance") > 1, ", and this client has reconnected"));
+                "a dump shows one instant, not what led to it%s.",
+                Phrase.when(counter("instance") > 1, ", and this client has reconnected"))
+            .advising("Record a capture (docs/guides/hangs.md).");
     boolean idle = inUse().isPresent() && counter("requests") == 0 && counter("instance") == 1;
     remarks.add(idle ? gap.leaving(Outcome.WORKED) : gap);
     return remarks;

@@ -121,7 +121,7 @@ final class LineSymptoms {
     return KernelFaults.completion(status, line.is(Meaning.COMPLETION, "send")).stream()
         .map(symptom ->
             symptom.kind() == ObservationKind.RETRY_EXHAUSTED
-                ? symptom.because("%s %s", symptom.why(), LoggedCauses.LOSS)
+                ? symptom.advising(LoggedCauses.LOSS)
                 : symptom)
         .toList();
   }

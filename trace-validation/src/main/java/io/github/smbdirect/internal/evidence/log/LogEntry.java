@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.log;
 
 import io.github.smbdirect.internal.evidence.log.LogLine.Stamp;
 import io.github.smbdirect.internal.input.PastedText.Line;
+import io.github.smbdirect.internal.input.Place;
 import java.util.Collection;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -97,6 +98,13 @@ final class LogEntry {
 
   Line lineAt(int offset) {
     return parts.floorEntry(offset).getValue();
+  }
+
+  /** Returns the line at an offset, quoting its part of this entry. */
+  Place placeAt(String file, int offset) {
+    int start = parts.floorKey(offset);
+    return Place.line(
+        file, lineAt(offset).number(), text().substring(start, endOfPart(start)).strip());
   }
 
   /** Returns the lines that have some of a range of the text. */

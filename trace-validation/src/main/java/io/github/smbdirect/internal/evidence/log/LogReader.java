@@ -103,7 +103,10 @@ final class LogReader {
     sink.accept(
         new LogLine(
             match.form(),
-            Place.line(file, first.number()),
+            Place.line(
+                file,
+                first.number(),
+                entry.text().substring(match.start(), match.result().end()).replace('\n', ' ')),
             match.side(),
             match.shared(),
             text.replace('\n', ' '),

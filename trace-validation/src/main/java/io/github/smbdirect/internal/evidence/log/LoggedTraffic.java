@@ -183,9 +183,10 @@ final class LoggedTraffic {
     }
     return Optional.of(
         Observation.gap(
-                "the client's last message is at %s, and %s. A hang looks so. The server's debug log or a capture can tell (docs/guides/hangs.md).",
+                "the client's last message is at %s, and %s. A hang looks so.",
                 clientsLast.place(),
                 thinned ? "its rate limit may hide later ones" : "no answer is logged")
+            .advising("Record the server's debug log or a capture (docs/guides/hangs.md).")
             .headed("the log does not show how the traffic ended"));
   }
 }

@@ -96,7 +96,7 @@ final class Splats {
         return;
       }
       finish();
-      take(SplatSign.BARE_STACK, false, "", entry.lineAt(0).number());
+      take(SplatSign.BARE_STACK, false, "", entry.placeAt(file, 0));
       underWay = true;
     }
     int start = from == 0 ? 0 : from + 1;
@@ -128,7 +128,7 @@ final class Splats {
         boolean prefixed =
             line == stampedLine
                 || OTHER_PREFIX.matcher(text).region(Math.max(at - 60, 0), at).find();
-        steps.putIfAbsent(at, () -> take(sign, prefixed, named, line));
+        steps.putIfAbsent(at, () -> take(sign, prefixed, named, entry.placeAt(file, at)));
       }
     }
   }
@@ -141,13 +141,14 @@ final class Splats {
     return draft != null && !draft.hasEnded() && isNear(line);
   }
 
-  private void take(SplatSign sign, boolean prefixed, String named, long line) {
+  private void take(SplatSign sign, boolean prefixed, String named, Place place) {
+    long line = place.number();
     if (SplatSign.INNER.contains(sign) && !isUnderWay(line)) {
       return;
     }
     if (draft == null || !isNear(line) || !draft.goesOnWith(sign)) {
       finish();
-      draft = new SplatDraft(sign, Place.line(file, line));
+      draft = new SplatDraft(sign, place);
     }
     draft.take(sign, named, prefixed);
     lastLine = line;

@@ -122,7 +122,8 @@ final class TracefsConnection extends LoggedConnection {
   List<Observation> remarks() {
     return List.of(
         Observation.gap(
-            "%sno tracepoint shows negotiation, messages or credits. A capture does (docs/guides/hangs.md).",
-            established ? "the connection was established, but " : ""));
+                "%sno tracepoint shows negotiation, messages or credits.",
+                established ? "the connection was established, but " : "")
+            .advising("Record a capture (docs/guides/hangs.md)."));
   }
 }

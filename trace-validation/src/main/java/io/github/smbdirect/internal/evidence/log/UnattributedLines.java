@@ -169,8 +169,9 @@ final class UnattributedLines extends LoggedConnection {
 
   @Override
   String title() {
-    return (printers.isEmpty() ? "kernel" : String.join(" and ", printers))
-        + " lines that name no socket"
+    return "the "
+        + (printers.isEmpty() ? "kernel" : String.join("'s and the ", printers))
+        + "'s log"
         + (addresses.isEmpty() || addresses.size() > MOST_ADDRESSES
             ? ""
             : " (" + String.join(", ", addresses) + ")");
@@ -185,8 +186,9 @@ final class UnattributedLines extends LoggedConnection {
     if (negotiated != null && inUse().isEmpty() && calm) {
       return List.of(
           Observation.gap(
-                  "a connection was set up over RDMA at %s, and no failure is logged, but no line shows it in use. A debug log or a capture can (docs/guides/hangs.md).",
+                  "a connection was set up over RDMA at %s, and no failure is logged, but no line shows it in use.",
                   negotiated)
+              .advising("Record a debug log or a capture (docs/guides/hangs.md).")
               .headed(
                   traffic.clientIsDebugged()
                       ? "an RDMA connection was set up, but the log shows no answer on it"
@@ -194,7 +196,8 @@ final class UnattributedLines extends LoggedConnection {
     }
     return List.of(
         unjudged(
-            "%sthese lines do not follow one socket to CONNECTED, and cannot show its credits. A capture can (docs/guides/hangs.md).",
-            calm ? "no failure is logged, but " : ""));
+                "%sthese lines do not follow one connection from its start, and cannot show its credits.",
+                calm ? "no failure is logged, but " : "")
+            .advising("Record a capture (docs/guides/hangs.md)."));
   }
 }

@@ -94,9 +94,8 @@ public final class Unread {
   public List<Observation> links() {
     return wrappings(true)
         .map(link ->
-            Observation.gap(
-                "%s is not supported, so %s could not be read. Record on an Ethernet or InfiniBand interface.",
-                link, count(link)))
+            Observation.gap("%s is not supported, so %s could not be read.", link, count(link))
+                .advising("Record on an Ethernet or InfiniBand interface."))
         .toList();
   }
 

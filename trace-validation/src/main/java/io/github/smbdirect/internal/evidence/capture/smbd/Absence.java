@@ -45,7 +45,8 @@ record Absence(String file, Survey survey, boolean otherRdma, Attempts attempts)
         .forEach(some -> some.stream().limit(MAX_OF_A_SORT).forEach(all::add));
     if (!survey.tunnels().isEmpty()) {
       all.add(
-          Observation.gap("%s Record where the traffic is outside the tunnel.", survey.tunnels())
+          Observation.gap("%s", survey.tunnels())
+              .advising("Record where the traffic is outside the tunnel.")
               .headed("the frames are in a tunnel that is not read"));
     }
     if (all.isEmpty() && !attempts.any() && !survey.unreadLinks()) {
@@ -62,18 +63,17 @@ record Absence(String file, Survey survey, boolean otherRdma, Attempts attempts)
                 ? "This tap sees RDMA, so the client has not tried it here."
                 : "Either the client does not use RDMA, or this tap does not see it. " + BLIND_TAP;
     return ObservationKind.RDMA_NOT_USED
-        .observed(
-            "%s, but the capture has no SMB Direct message. %s On a Windows client, see Get-SmbMultichannelConnection during a large copy. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.",
-            offer, next)
+        .observed("%s, but the capture has no SMB Direct message. %s", offer, next)
+        .advising(
+            "On a Windows client, see Get-SmbMultichannelConnection during a large copy. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.")
         .with(Certainty.UNKNOWN)
         .headed("the server offers RDMA, and the capture shows none in use");
   }
 
   private Observation nothing() {
     return seesRdma()
-        ? Observation.gap(
-                "%s shows RDMA traffic, but none of it is SMB Direct. Record while the share is mounted and used.",
-                file)
+        ? Observation.gap("%s shows RDMA traffic, but none of it is SMB Direct.", file)
+            .advising("Record while the share is mounted and used.")
             .headed("RDMA is visible, and is not SMB Direct")
         : Observation.gap("%s shows no SMB Direct message. %s", file, BLIND_TAP)
             .headed("the capture shows neither RDMA nor SMB");

@@ -100,8 +100,8 @@ public final class SmbDirectFilter implements RdmaSink {
     if (unreadable > 0) {
       all.add(
           Observation.gap(
-              "the snap length cuts the messages of %s too short to read. Record with -s 128 on RoCE, or -s 0.",
-              count(unreadable)));
+                  "the snap length cuts the messages of %s too short to read.", count(unreadable))
+              .advising("Record with -s 128 on RoCE, or -s 0."));
     }
     if (results.isEmpty() && unreadable == 0) {
       all.addAll(new Absence(file, survey, others > 0, attempts).observations());

@@ -135,12 +135,9 @@ final class TransportIncidents {
     gaps.forEach((loss, gap) ->
         found.add(
             Observation.gap(
-                    "some of the %s's messages are missing at %s: %s%s. Rules that depend on them were not judged from there on. %s",
-                    gap.side(),
-                    gap.first().frame(),
-                    gap.first().cause(),
-                    gap.more("gap"),
-                    advice(loss))
+                    "some of the %s's messages are missing at %s: %s%s. Rules that depend on them were not judged from there on.",
+                    gap.side(), gap.first().frame(), gap.first().cause(), gap.more("gap"))
+                .advising("%s", advice(loss))
                 .about(gap.side())
                 .headed(headline(loss))
                 .leaving(wentOn && PASSING.contains(loss) ? Outcome.WORKED : Outcome.UNKNOWN)));
@@ -154,8 +151,9 @@ final class TransportIncidents {
     if (disorder != null) {
       found.add(
           Observation.gap(
-                  "%s acknowledges a packet that the capture has only later, so the order between the two directions cannot be trusted. Each side was credited with every grant that it might have had, which may hide a violation. Record both directions at one tap.",
+                  "%s acknowledges a packet that the capture has only later, so the order between the two directions cannot be trusted. Each side was credited with every grant that it might have had, which may hide a violation.",
                   disorder)
+              .advising("Record both directions at one tap.")
               .leaving(Outcome.WORKED));
     }
     return found;

@@ -155,11 +155,13 @@ final class Dialogue {
     return new Survey.Undecided(
         ObservationKind.RDMA_NOT_USED
             .observed(
-                "%s and %s speak SMB over TCP%s. %s On a Windows client, Get-SmbMultichannelConnection shows whether RDMA is used as well. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.",
+                "%s and %s speak SMB over TCP%s. %s",
                 hosts.client(),
                 hosts.server(),
                 server == null ? "" : ", with " + name(server.dialect) + " and multichannel",
                 hidden)
+            .advising(
+                "On a Windows client, Get-SmbMultichannelConnection shows whether RDMA is used as well. A Linux client must mount with -o rdma. See docs/guides/rdma-not-used.md.")
             .with(Certainty.UNKNOWN)
             .headed("the capture shows SMB over TCP only, and not why"));
   }
