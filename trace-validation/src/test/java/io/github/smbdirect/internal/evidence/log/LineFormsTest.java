@@ -93,7 +93,7 @@ class LineFormsTest {
           S Possible CQE overrun, device reporting max_cqe 9 max_qp_wr 9    | setup-failed        | max_cqe 9
           S warning: device max_send_sge = 4 too small                      | sge-limit           | B10
           C device sample0 max_send_sge/max_recv_sge = 3/3 too small        | sge-limit           | allows 3
-          C rdma_connect failed port=445                                    | connect-failed      | If both fail
+          C rdma_connect failed port=445                                    | connect-failed      | If both ports fail
           C connecting failed event=8                                       | connect-failed      | connecting failed
           C error: credits_granted==0                                       | message-refused     | credits_granted==0
           C CONNECTED => timeout sc->idle.keepalive=PENDING                 | timeout             | It had no credit
@@ -133,7 +133,8 @@ class LineFormsTest {
   void aDisconnectWithNoCauseNamesTheCandidates() {
     Report report =
         judge((SERVER + "disconnected\nksmbd: Failed to send message: -107\n").repeat(3));
-    assertThat(told(report, "disconnect")).contains("3 times", "B1 ", "B5 ", "record a capture");
+    assertThat(told(report, "disconnect"))
+        .contains("3 times", "B1 ", "B5 ", "Next step: Record a capture");
   }
 
   @Test

@@ -142,7 +142,7 @@ class OutcomeTest {
           post-failed     | registration   | B15 | 5 S failed to init rdma_rw_ctx: -11
           setup-failed    | backlog        | B16 | 5 S Backlog[4][4] full pending[5] ready[0] orphaned[0]
           setup-failed    | faster         |     | 5 S Backlog[4][4] full pending[0] ready[5] orphaned[0]
-          connect-failed  | If both fail   |     | 5 C rdma_connect failed port=5445; 5 C rdma_connect failed port=445
+          connect-failed  | If both ports fail   |     | 5 C rdma_connect failed port=5445; 5 C rdma_connect failed port=445
           connect-failed  | not resolve    |     | 5 C connect to 192.0.2.7:445 failed: -ENODEV
           connect-failed  | EHOSTUNREACH   |     | 5 All I get is 'CIFS: VFS: smbd_create_id:9 rdma_resolve_addr() completed -113'.
           completion-error | status 12     |     | 5 infiniband rocep1s0: dump_cqe:9:(pid 0): WC error: 12, Message: transport retry counter exceeded
