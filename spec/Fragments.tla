@@ -50,15 +50,16 @@ PayloadIsInside(s, m) == SumAtMost(m.dataOffset, m.dataLength, m.length)
 TrainFitsPeer(s, m) == SumAtMost(m.dataLength, m.remainingDataLength, s.maxFragmentedSendSize)
 
 \* RULE empty-in-train (MUST, 3.1.5.4): No empty message comes between two fragments.
-\* Its RemainingDataLength of 0 would end the train early (A6).
+\* Its RemainingDataLength of 0 would end the train early.
 \*
-\* A conforming receiver then disconnects. Linux skips the message, so the fault stays
-\* hidden between two Linux ends.
+\* A conforming receiver then disconnects (our reading A6). Linux skips the message, so
+\* the fault stays hidden between two Linux ends.
 NoEmptyInTrain(s, m) == IsEmpty(m) => s.sendRemaining = 0
 
 \* RULE fragment-length (MUST, 3.1.5.4): DataLength and RemainingDataLength add up to
-\* what the fragment before left to follow (A8).
+\* what the fragment before left to follow.
 \*
+\* This is our reading A8.
 \* Linux keeps no running count, so it would not notice. Short fragments in the middle
 \* of a train are lawful.
 ContinuesTrain(s, m) ==

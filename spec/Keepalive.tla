@@ -17,10 +17,10 @@ Probes(m) == m.flags % 2 = ResponseRequested
 FlagsAreKnown(s, m) == m.flags \in {0, ResponseRequested}
 
 \* RULE probe-flag (MUST, 3.1.5.1): The first message after the idle timer fires asks
-\* for a response. Otherwise only an answer may, as the text has it (A3).
+\* for a response. Otherwise only an answer may, as MS-SMBD has it.
 \*
 \* Without the flag no answer comes, and a healthy peer looks dead. Before Linux 6.18,
-\* the client leaves it out.
+\* the client leaves it out. Our reading A3 says why an answer had better not ask.
 ProbesWhenDue(s, m) ==
     IF s.keepalive = "PENDING" THEN Probes(m) ELSE Probes(m) => s.answerOwed
 
