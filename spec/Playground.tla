@@ -12,7 +12,8 @@ VARIABLES
     game,     \* its name, which never changes
     waiting,  \* all that is routine has happened, and it is the player's turn
     reached,  \* then, the goals that are met
-    refused   \* and the moves that the player may try, but the rules forbid
+    refused,  \* the moves that the player may try, but the rules forbid
+    tried     \* and once the game is over, a Send of each end, to ask the rules about
 
 -----------------------------------------------------------------------------
 \* The goals
@@ -124,6 +125,12 @@ Forbidden(side) ==
        THEN Move(side, "host", {e \in PlayProposals(s, p) : ~PlayAllowed(s, p, e)})
        ELSE {}
 
+\* It grants one if it can, so that a rule objects only where the end has no way to send.
+Trial(side) ==
+    LET s == end[side]
+        grant == IF s.posted > s.receiveCredits THEN 1 ELSE 0
+    IN Move(side, "host", {[TheData(s, policy[side]) EXCEPT !.creditsGranted = grant]})
+
 Pair(Part(_)) == <<Part("initiator"), Part("listener")>>
 
 Start ==
@@ -131,14 +138,15 @@ Start ==
     /\ Init
     /\ Pair(LAMBDA side : policy[side].settings.receiveCreditMax) \in Game.limits
     /\ Pair(LAMBDA side : program[side].messages) \in Game.messages
-    /\ waiting = FALSE /\ reached = {} /\ refused = {}
+    /\ waiting = FALSE /\ reached = {} /\ refused = {} /\ tried = {}
 
-Take(move) == Do(move) /\ waiting' = FALSE /\ reached' = {} /\ refused' = {}
+Take(move) == Do(move) /\ waiting' = FALSE /\ reached' = {} /\ refused' = {} /\ tried' = {}
 
 \* Forgetting the latest move makes one state of all the ways here. This is a step of its own
 \* because TLC is very slow to evaluate the recursive goals with a prime.
 Wait ==
     /\ waiting' = TRUE /\ reached' = GoalsMet /\ refused' = UNION {Forbidden(side) : side \in Sides}
+    /\ tried' = IF Over THEN UNION {Trial(side) : side \in Sides} ELSE {}
     /\ last' = Rest /\ UNCHANGED <<vars, possible>>
 
 Play ==

@@ -65,6 +65,14 @@
         <targetPath>io/github/smbdirect/internal/learn</targetPath>
         <includes>
           <include>6.12-siw-lowcredit10.pcap.gz</include>
+          <include>7.3-siw-locks-255.pcap.gz</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>../../spec/examples</directory>
+        <targetPath>io/github/smbdirect/internal/learn</targetPath>
+        <includes>
+          <include>LinuxRepaired.tla</include>
         </includes>
       </resource>
     </resources>

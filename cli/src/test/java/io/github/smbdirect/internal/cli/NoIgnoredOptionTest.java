@@ -66,7 +66,7 @@ class NoIgnoredOptionTest {
         new Use("validate OUT", VALIDATE + " verbose"),
         new Use("validate OUT --json", VALIDATE + " verbose"),
         new Use("compare OUT OUT", "json replay spec html engine"),
-        new Use("learn", "html"),
+        new Use("learn", "html starter"),
         new Use("learn 1", "answer"),
         new Use("doctor", "json verbs"));
   }

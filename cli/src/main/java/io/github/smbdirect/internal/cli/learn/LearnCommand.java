@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.cli.shared.Subcommand;
 import io.github.smbdirect.internal.learn.Lesson;
 import io.github.smbdirect.internal.learn.LessonText;
 import io.github.smbdirect.internal.learn.LessonTools;
+import io.github.smbdirect.internal.learn.PolicyLesson;
 import io.github.smbdirect.internal.learn.Question;
 import io.github.smbdirect.internal.learn.Site;
 import io.github.smbdirect.internal.text.Text;
@@ -15,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,8 +45,17 @@ public final class LearnCommand extends Subcommand {
       description = "Write all lessons and the playground as a site that works offline.")
   private @Nullable Path site;
 
+  @Option(
+      names = "--starter",
+      paramLabel = "FILE",
+      description = "Write the policy that the lesson \"policy\" starts from, as a new file.")
+  private @Nullable Path starter;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (starter != null) {
+      return writeStarter(starter);
+    }
     if (site != null && (name != null || answer != null)) {
       throw new IllegalArgumentException(
           "--html writes every lesson, and takes no LESSON or --answer");
@@ -68,6 +79,17 @@ public final class LearnCommand extends Subcommand {
 
   private LessonTools tools() {
     return new LessonTools(terminal()::tell);
+  }
+
+  private int writeStarter(Path file) throws IOException {
+    if (site != null || answer != null || name != null) {
+      throw new IllegalArgumentException(
+          "--starter only writes a file, and takes no LESSON, --answer or --html");
+    }
+    Files.writeString(file, PolicyLesson.starter(), StandardOpenOption.CREATE_NEW);
+    print(
+        "Wrote " + Text.printable(file.toString()) + ". Give it to: smbdirect prove --policy FILE");
+    return Exit.EXPECTED;
   }
 
   private int write(Path directory) throws IOException, InterruptedException {
@@ -101,16 +123,14 @@ public final class LearnCommand extends Subcommand {
   }
 
   private int mark(Lesson lesson, Question question, String reply) {
-    if (question
-        .judge(reply)
-        .orElseThrow(() ->
-            new IllegalArgumentException(
-                "the answer must be " + question.form() + ", and not " + Text.quote(reply)))) {
-      explain(lesson, question, "Right.");
-      return Exit.EXPECTED;
-    }
-    say("Not quite. Look at the lesson again: smbdirect learn " + lesson.number());
-    return Exit.UNEXPECTED;
+    Question.Mark mark =
+        question
+            .judge(reply)
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "the answer must be " + question.form() + ", and not " + Text.quote(reply)));
+    announce(lesson, mark);
+    return mark.right() ? Exit.EXPECTED : Exit.UNEXPECTED;
   }
 
   private void converse(Lesson lesson, Question question) throws IOException {
@@ -123,18 +143,31 @@ public final class LearnCommand extends Subcommand {
         say(howToAnswer(lesson));
         return;
       }
-      Optional<Boolean> right = question.judge(reply);
-      if (right.orElse(false) || reply.strip().equals("?")) {
-        explain(
-            lesson, question, right.isPresent() ? "Right." : "It is " + question.answer() + ".");
+      if (reply.strip().equals("?")) {
+        say("It is " + question.answer() + ". " + question.explanation());
+        pointOn(lesson);
         return;
       }
-      say(right.isPresent() ? "Not quite." : "That is not " + question.form() + ".");
+      Optional<Question.Mark> mark = question.judge(reply);
+      if (mark.isEmpty()) {
+        say("That is not " + question.form() + ".");
+        continue;
+      }
+      announce(lesson, mark.get());
+      if (mark.get().right()) {
+        return;
+      }
     }
   }
 
-  private void explain(Lesson lesson, Question question, String verdict) {
-    say(verdict + " " + question.explanation());
+  private void announce(Lesson lesson, Question.Mark mark) {
+    say((mark.right() ? "Right. " : "No. ") + mark.reason());
+    if (mark.right()) {
+      pointOn(lesson);
+    }
+  }
+
+  private void pointOn(Lesson lesson) {
     say("");
     say(
         lesson

@@ -27,7 +27,11 @@ public final class PolicyFile {
 
   /** Returns the specification with the policy in {@code file} as the one to check and prove. */
   public static SpecFiles install(SpecFiles spec, Path file) throws IOException {
-    String text = SpecFiles.readText(file);
+    return install(spec, file.toString(), SpecFiles.readText(file));
+  }
+
+  /** Does the same with a policy's text. Errors call it {@code file}. */
+  public static SpecFiles install(SpecFiles spec, String file, String text) {
     Matcher module = MODULE.matcher(text);
     if (!module.find()) {
       throw new SpecException(

@@ -23,25 +23,36 @@ sealed interface Exhibit {
   /** Lines whose spacing matters. */
   record Listing(List<String> lines) implements Exhibit {}
 
+  /** Some statements, each of a sentence or two. */
+  record Words(List<String> statements) implements Exhibit {}
+
+  /** An exhibit, and a remark below it. */
+  record Remarked(Exhibit shown, String remark) implements Exhibit {}
+
   /**
-   * The steps of two ends, each end with one figure beside it.
+   * The steps of two ends, each end with its counters beside it.
    *
-   * @param gauge the name of that figure
+   * @param gauges the names of those counters
    */
-  record Sequence(String gauge, List<Row> rows) implements Exhibit {
+  record Sequence(List<String> gauges, List<Row> rows) implements Exhibit {
     boolean timed() {
       return rows.stream().anyMatch(row -> !row.time().isEmpty());
     }
   }
 
   /**
-   * One step, with the two ends' figures after it.
+   * One step, with the two ends' counters after it.
    *
    * @param travels whether it goes to the peer
    * @param time empty if the lesson is not about time
    */
   record Row(
-      String time, Side side, boolean travels, String words, String initiator, String listener) {}
+      String time,
+      Side side,
+      boolean travels,
+      String words,
+      List<Integer> initiator,
+      List<Integer> listener) {}
 
   /** A message's header, byte by byte. */
   record Header(List<Filled> fields) implements Exhibit {

@@ -6,17 +6,24 @@ import io.github.smbdirect.internal.simulation.Scenario;
 import io.github.smbdirect.sim.Fault;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
 
 final class KeepaliveLesson implements Experiments {
   /** Lets the negotiation and the opening grant pass. */
   private static final Scenario.Injection CUT = new Scenario.Injection(Fault.SILENT_CUT, 3);
 
   @Override
-  public Map<String, Exhibit> exhibits(LessonTools tools) throws IOException {
-    return Map.of(
-        "alive", diagram(tools, idle(tools, Settings.builder())),
-        "dead", diagram(tools, idle(tools, Settings.builder(), CUT)));
+  public Results run(LessonTools tools) throws IOException {
+    Run alive = idle(tools, Settings.builder());
+    Run dead = idle(tools, Settings.builder(), CUT);
+    Duration idle = dead.first(Side.INITIATOR, "IdleTimeout").time();
+    Duration gaveUp = dead.first(Side.INITIATOR, "KeepaliveTimeout").time();
+    return new Results()
+        .show("alive", diagram(alive))
+        .show("dead", diagram(dead))
+        .quote("idle", Diagram.seconds(idle))
+        .quote("reply", Diagram.seconds(gaveUp.minus(idle)))
+        .quote("gaveUp", Diagram.seconds(gaveUp))
+        .quote("topUp", alive.first(Side.LISTENER, "SendData").number("creditsGranted"));
   }
 
   /** The listener's own timer is long, so that only one end sends keepalives. */
@@ -29,8 +36,8 @@ final class KeepaliveLesson implements Experiments {
         faults);
   }
 
-  private static Exhibit diagram(LessonTools tools, Run run) {
-    return new Diagram(run).ofMessages().of("IdleTimeout", "KeepaliveTimeout").timed().draw(tools);
+  private static Exhibit diagram(Run run) {
+    return new Diagram(run).ofMessages().of("IdleTimeout", "KeepaliveTimeout").timed().draw();
   }
 
   @Override
@@ -42,11 +49,27 @@ final class KeepaliveLesson implements Experiments {
                 .keepaliveInterval(Duration.ofSeconds(30))
                 .replyTimeout(Duration.ofSeconds(8)),
             CUT);
-    Duration heard = run.all(Side.INITIATOR, "ReceiveResponse").getFirst().time();
-    Duration gaveUp = run.all(Side.INITIATOR, "KeepaliveTimeout").getFirst().time();
+    Duration heard = run.first(Side.INITIATOR, "ReceiveResponse").time();
+    Duration gaveUp = run.first(Side.INITIATOR, "KeepaliveTimeout").time();
     return Question.ofNumber(
-        "An idle end has a keepalive interval of 30 s and a reply timer of 8 s. A message arrives, and 10 s later the peer loses power. How many seconds after that message does the end give up?",
-        gaveUp.minus(heard).plusMillis(500).toSeconds(),
-        "The end cannot see when the peer died. It waits out the interval from the last arrival, sends a keepalive, and then waits out the reply timer.");
+            "An end has an idle timer of 30 s and a reply timer of 8 s, and nothing to send. A Send arrives, and 10 s later the peer loses power. How many seconds after that Send does the end give up?",
+            Question.Unit.SECONDS,
+            Diagram.seconds(gaveUp.minus(heard)),
+            "The end cannot see when the peer died. It waits out the idle timer from the last arrival, sends a keepalive, and then waits out the reply timer.",
+            "Ask what starts each of the two timers, and add up the time from the last arrival.")
+        .mistake(
+            30,
+            "That is when the idle timer fires. The end then only sends a keepalive, and waits for an answer.")
+        .mistake(
+            48,
+            "The idle timer starts at the last arrival, and not when the peer dies. The end cannot see that moment.")
+        .mistake(
+            28,
+            "That is the time from the loss of power. The question counts from the last Send that arrived.")
+        .mistake(
+            18,
+            "The loss of power starts no timer, for the end cannot see it. The reply timer starts when the idle timer fires.")
+        .mistake(
+            8, "That is the reply timer alone. It does not start until the idle timer has fired.");
   }
 }

@@ -1,12 +1,8 @@
 package io.github.smbdirect.internal.learn;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -24,7 +20,9 @@ public enum Lesson {
   LIFETIME(LifetimeLesson::new),
   SPEC(SpecLesson::new),
   PROOF(ProofLesson::new),
-  HANG(HangLesson::new);
+  HANG(HangLesson::new),
+  STALL(StallLesson::new),
+  POLICY(PolicyLesson::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // A constructor reference has no state.
   private final Supplier<Experiments> experiments;
@@ -69,28 +67,17 @@ public enum Lesson {
     return experiments.get().question(tools);
   }
 
-  Prose prose() {
-    return Prose.read(id() + ".md");
+  /** Runs the lesson's own experiments. */
+  Results run(LessonTools tools) throws IOException, InterruptedException {
+    return experiments.get().run(tools);
   }
 
-  /** Runs everything that the prose shows, and returns it under the prose's names. */
-  Map<String, Exhibit> exhibits(LessonTools tools) throws IOException, InterruptedException {
-    Map<String, Exhibit> own = experiments.get().exhibits(tools);
-    Map<String, Exhibit> all = new LinkedHashMap<>();
-    for (Prose.Part part : prose().parts()) {
-      if (part instanceof Prose.Figure figure) {
-        String name = figure.name();
-        all.put(
-            figure.key(),
-            switch (figure.kind()) {
-              case "rule" -> tools.rule(name);
-              case "definition" -> tools.definition(name);
-              case "model" -> tools.model(name);
-              case "run" -> requireNonNull(own.get(name), name);
-              default -> throw new IllegalStateException(id() + ".md asks for " + figure.key());
-            });
-      }
-    }
-    return all;
+  /** Returns the prose with its figures still to be filled in. The title and lead have none. */
+  Prose outline() {
+    return Prose.read(id() + ".md", name -> name);
+  }
+
+  Prose prose(Results results) {
+    return Prose.read(id() + ".md", results::value);
   }
 }

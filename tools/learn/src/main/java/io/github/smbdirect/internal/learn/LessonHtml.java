@@ -29,9 +29,7 @@ import io.github.smbdirect.internal.pages.Html;
 import io.github.smbdirect.internal.text.Table;
 import j2html.tags.DomContent;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.commonmark.node.Node;
 import org.commonmark.renderer.html.HtmlRenderer;
 
 /** The parts of a lesson as markup. */
@@ -40,18 +38,18 @@ final class LessonHtml {
 
   private LessonHtml() {}
 
-  static DomContent part(Prose.Part part, Function<Prose.Figure, DomContent> figures) {
-    return switch (part) {
-      case Prose.Passage(Node block) -> rawHtml(MARKDOWN.render(block));
-
-      case Prose.Figure figure -> figures.apply(figure);
-    };
+  static DomContent passage(Prose.Passage passage) {
+    return rawHtml(MARKDOWN.render(passage.block()));
   }
 
   static DomContent exhibit(Exhibit exhibit) {
     return switch (exhibit) {
       case Exhibit.Grid(Table table) -> Html.grid(table);
-      case Exhibit.Listing(List<String> lines) -> pre(String.join("\n", lines)).withTabindex(0);
+      case Exhibit.Listing(List<String> lines) -> pre(String.join("\n", lines));
+      case Exhibit.Words(List<String> statements) ->
+          div(each(statements, statement -> p(statement))).withClass("card");
+      case Exhibit.Remarked(Exhibit shown, String remark) ->
+          each(exhibit(shown), p(remark).withClass("muted"));
       case Exhibit.Explorable explorable -> exhibit(explorable.shown());
       case Exhibit.Header(List<Exhibit.Filled> fields) ->
           table(tbody(each(fields, LessonHtml::field))).withClass("bytes");
@@ -72,23 +70,23 @@ final class LessonHtml {
     DomContent heading =
         tr(
             sequence.timed() ? th("time") : text(""),
-            th(sequence.gauge()).withClass("initiator"),
+            each(sequence.gauges(), gauge -> th(gauge).withClass("initiator")),
             th(div(
                     span("initiator").withClass("initiator"),
                     span("listener").withClass("listener")))
                 .withClass("ends"),
-            th(sequence.gauge()).withClass("listener"));
+            each(sequence.gauges(), gauge -> th(gauge).withClass("listener")));
     DomContent steps = tbody(each(sequence.rows(), row -> step(row, sequence.timed())));
-    return div(table(thead(heading), steps).withClass("ladder")).withClass("scrolls");
+    return table(thead(heading), steps).withClass("ladder");
   }
 
   private static DomContent step(Exhibit.Row row, boolean timed) {
     return tr(
         timed ? td(row.time()).withClass("muted") : text(""),
-        td(row.initiator()).withClass("initiator"),
+        each(row.initiator(), counter -> td("" + counter).withClass("initiator")),
         td(span(row.side() + ": ").withClass("spoken"), text(row.words()))
             .withClasses("step", "by-" + row.side(), row.travels() ? "travels" : "muted"),
-        td(row.listener()).withClass("listener"));
+        each(row.listener(), counter -> td("" + counter).withClass("listener")));
   }
 
   static DomContent question(Question question) {
@@ -96,11 +94,7 @@ final class LessonHtml {
         question.choices().isEmpty()
             ? label(
                 text("Your answer "),
-                input()
-                    .withName("reply")
-                    .withSize("8")
-                    .attr("inputmode", "numeric")
-                    .attr("autocomplete", "off"))
+                input().withName("reply").withSize("12").attr("autocomplete", "off"))
             : each(
                 IntStream.range(0, question.choices().size()).mapToObj(i -> choice(question, i)));
     return form(
@@ -108,12 +102,10 @@ final class LessonHtml {
             fieldset(legend(question.text()), reply, button("Check")),
             p().attr("role", "status"),
             details(
-                summary("The answer, and why"),
+                summary("Show the answer"),
                 p(strong(question.answer() + ". "), text(question.explanation()))))
         .withClass("question")
-        .attr("data-answer", question.answer())
-        .attr("data-number", Question.NUMBER.pattern())
-        .attr("data-form", question.form());
+        .attr("data-number", Question.NUMBER.pattern());
   }
 
   private static DomContent choice(Question question, int index) {

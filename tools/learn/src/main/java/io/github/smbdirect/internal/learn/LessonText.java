@@ -1,16 +1,14 @@
 package io.github.smbdirect.internal.learn;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.commonmark.node.BlockQuote;
+import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
 import org.commonmark.node.ListBlock;
 import org.commonmark.node.Node;
@@ -24,19 +22,24 @@ public final class LessonText {
 
   /** Returns the list of lessons. */
   public static List<String> contents() {
-    return Table.of(
-            List.of("", "name", "lesson"),
-            Stream.of(Lesson.values())
-                .map(lesson -> List.of("" + lesson.number(), lesson.id(), lesson.prose().title()))
-                .toList())
-        .lines();
+    List<String> lines = new ArrayList<>(paragraph(Prose.index().lead()));
+    lines.add("");
+    lines.addAll(
+        Table.of(
+                List.of("", "name", "lesson"),
+                Stream.of(Lesson.values())
+                    .map(one -> List.of("" + one.number(), one.id(), one.outline().title()))
+                    .toList())
+            .lines());
+    return lines;
   }
 
   /** Runs a lesson, and returns all of it but the question. */
   public static List<String> of(Lesson lesson, LessonTools tools)
       throws IOException, InterruptedException {
-    Prose prose = lesson.prose();
-    Map<String, Exhibit> exhibits = lesson.exhibits(tools);
+    tools.check(lesson.outline().models());
+    Results results = lesson.run(tools);
+    Prose prose = lesson.prose(results);
     List<String> lines = new ArrayList<>(heading(lesson.number() + ". " + prose.title(), "="));
     lines.add("");
     lines.addAll(paragraph(prose.lead()));
@@ -44,8 +47,7 @@ public final class LessonText {
       List<String> block =
           switch (part) {
             case Prose.Passage(Node words) -> words(words);
-
-            case Prose.Figure figure -> figure(figure, requireNonNull(exhibits.get(figure.key())));
+            case Prose.Figure figure -> figure(figure, tools.exhibit(figure, results));
           };
       if (!block.isEmpty()) {
         lines.add("");
@@ -78,6 +80,7 @@ public final class LessonText {
       // A terminal has no playground to point into.
       case BlockQuote _ -> List.of();
       case Heading _ -> heading(Prose.text(block), "-");
+      case FencedCodeBlock code -> code.getLiteral().indent(INDENT).lines().toList();
       case ListBlock _ ->
           Prose.children(block).stream()
               .flatMap(item -> Text.wrap(0, 2, WIDTH, "- " + Prose.text(item)).stream())
@@ -99,11 +102,19 @@ public final class LessonText {
     return switch (exhibit) {
       case Exhibit.Grid(Table table) -> table.lines();
       case Exhibit.Listing(List<String> lines) -> lines;
+      case Exhibit.Words(List<String> statements) ->
+          statements.stream().flatMap(LessonText::statement).toList();
+      case Exhibit.Remarked(Exhibit shown, String remark) ->
+          Stream.concat(lines(shown).stream(), statement(remark)).toList();
       case Exhibit.Explorable explorable -> lines(explorable.shown());
       case Exhibit.Header(List<Exhibit.Filled> fields) ->
           fields.stream().flatMap(LessonText::field).toList();
       case Exhibit.Sequence sequence -> sequence(sequence);
     };
+  }
+
+  private static Stream<String> statement(String words) {
+    return Text.wrap(0, 2, WIDTH - INDENT, words).stream();
   }
 
   private static Stream<String> field(Exhibit.Filled filled) {
@@ -117,24 +128,27 @@ public final class LessonText {
   private static List<String> sequence(Exhibit.Sequence sequence) {
     int width =
         Math.max(
-            30, sequence.rows().stream().mapToInt(row -> row.words().length() + 9).max().orElse(0));
+            30, sequence.rows().stream().mapToInt(row -> row.words().length() + 5).max().orElse(0));
     List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        List.of(
-            "time",
-            sequence.gauge(),
-            "initiator" + ("%" + (width - "initiator".length()) + "s").formatted("listener"),
-            sequence.gauge()));
+    String ends = "initiator" + " ".repeat(width - "initiatorlistener".length()) + "listener";
+    rows.add(cells("time", sequence.gauges(), ends, sequence.gauges()));
     for (Exhibit.Row row : sequence.rows()) {
       String fill = (row.travels() ? "-" : " ").repeat(width - row.words().length() - 2);
       String cell =
           row.side() == Side.INITIATOR
               ? row.words() + " " + fill + (row.travels() ? ">" : " ")
               : (row.travels() ? "<" : " ") + fill + " " + row.words();
-      rows.add(List.of(row.time(), row.initiator(), cell, row.listener()));
+      rows.add(cells(row.time(), row.initiator(), cell, row.listener()));
     }
     return new Table(
             rows.stream().map(row -> row.subList(sequence.timed() ? 0 : 1, row.size())).toList())
         .lines();
+  }
+
+  private static List<String> cells(String time, List<?> left, String step, List<?> right) {
+    return Stream.of(List.of(time), left, List.of(step), right)
+        .flatMap(List::stream)
+        .map(Object::toString)
+        .toList();
   }
 }

@@ -1,16 +1,16 @@
 package io.github.smbdirect.internal.learn;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.smbdirect.internal.check.CheckReport;
 import io.github.smbdirect.internal.check.Checker;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.modeltext.CheckText;
-import io.github.smbdirect.internal.modeltext.MessageChart;
-import io.github.smbdirect.internal.pages.CheckPage;
 import io.github.smbdirect.internal.pages.Rulebook;
-import io.github.smbdirect.internal.pages.ValidationPage;
-import io.github.smbdirect.internal.prove.Obligation;
+import io.github.smbdirect.internal.playground.Wording;
+import io.github.smbdirect.internal.prove.Proof;
 import io.github.smbdirect.internal.prove.Prover;
 import io.github.smbdirect.internal.report.TextReport;
 import io.github.smbdirect.internal.results.Report;
@@ -20,21 +20,20 @@ import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.tla.source.Excerpt;
+import io.github.smbdirect.internal.tla.source.PolicyFile;
 import io.github.smbdirect.internal.tla.source.Rule;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
 import io.github.smbdirect.internal.validation.Validator;
 import io.github.smbdirect.sim.SimFabric;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * The product's own engine, checker, prover and validator, as the lessons use them. If one gives
@@ -42,16 +41,19 @@ import java.util.stream.Stream;
  */
 public final class LessonTools {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static final int WIDTH = 76;
 
   private final Rulebook rulebook = Rulebook.bundled();
   private final Consumer<String> progress;
-  private final Map<SpecFiles, List<Obligation>> proofs = new HashMap<>();
-  private final Map<String, Exhibit> models = new HashMap<>();
+  private final Map<SpecFiles, Proof> proofs = new HashMap<>();
+  private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
 
   /** {@code progress} hears of work that takes seconds. */
   public LessonTools(Consumer<String> progress) {
     this.progress = progress;
+  }
+
+  Rulebook rulebook() {
+    return rulebook;
   }
 
   Specification spec() {
@@ -69,84 +71,107 @@ public final class LessonTools {
   /** Runs two ends on the simulated fabric, and has the validator judge their traces. */
   Run run(Scenario.End initiator, Scenario.End listener, Scenario.Injection... faults)
       throws IOException {
+    List<byte[]> traces = traces(initiator, listener, faults);
+    Report report =
+        validate(
+            Source.of("initiator.jsonl", traces.getFirst()),
+            Source.of("listener.jsonl", traces.getLast()));
+    if (!report.findings().isEmpty()) {
+      throw new IllegalStateException("a lesson's run failed: " + TextReport.lines(report));
+    }
+    return Run.of(rulebook, report);
+  }
+
+  /** Runs two ends, and returns their traces with the initiator's first. */
+  static List<byte[]> traces(
+      Scenario.End initiator, Scenario.End listener, Scenario.Injection... faults)
+      throws IOException {
     var first = new ByteArrayOutputStream();
     var second = new ByteArrayOutputStream();
     var scenario =
         new Scenario(1, new SimFabric().device(), initiator, listener, List.of(faults), false);
     List<String> defects = Simulation.run(scenario, first, second).defects();
-    Report report =
-        validate(
-            Source.of("initiator.jsonl", first.toByteArray()),
-            Source.of("listener.jsonl", second.toByteArray()));
-    if (!defects.isEmpty() || !report.findings().isEmpty()) {
-      throw new IllegalStateException(
-          "a lesson's run failed: " + defects + TextReport.lines(report));
+    if (!defects.isEmpty()) {
+      throw new IllegalStateException("a lesson's run failed: " + defects);
     }
-    return Run.of(spec(), report, first.toString(StandardCharsets.UTF_8));
+    return List.of(first.toByteArray(), second.toByteArray());
   }
 
   Report validate(Source... sources) throws IOException {
     return new Validator(spec(), Set.of(), Timelines.kept()).validate(List.of(sources));
   }
 
-  /** Gives an exhibit the whole report that it was taken from. */
-  Exhibit explorable(Exhibit shown, Report report) {
-    return new Exhibit.Explorable(shown, () -> ValidationPage.of(report, rulebook));
+  /** Validates one of the real captures that are packed with the lessons. */
+  Report capture(String file) throws IOException {
+    return validate(
+        Source.of(file, requireNonNull(LessonTools.class.getResourceAsStream(file), file)));
   }
 
-  List<Obligation> prove(SpecFiles files) {
+  Proof prove(SpecFiles files) {
     return proofs.computeIfAbsent(
         files,
         _ -> {
           tell("proving with Z3");
-          return new Prover(files, PATIENCE).prove().obligations();
+          return new Prover(files, PATIENCE).prove();
         });
   }
 
-  /** Checks a model, and shows its counterexample if it has one. */
-  Exhibit model(String name) throws IOException, InterruptedException {
-    Exhibit known = models.get(name);
-    if (known == null) {
-      known = check(name);
-      models.put(name, known);
-    }
-    return known;
+  /** Proves a policy that is given as the text of its file. */
+  Proof prove(String policy) {
+    return prove(PolicyFile.install(files(), "a lesson's policy", policy));
   }
 
-  private Exhibit check(String name) throws IOException, InterruptedException {
-    tell("checking " + name + " with TLC");
-    List<Model> named = List.of(Model.named(files(), name));
-    Outcome outcome = new Checker(files(), new Checker.Progress() {}).check(named).getFirst();
-    var report = CheckReport.of(outcome);
-    if (!outcome.asExpected()) {
-      throw new IllegalStateException(String.join("\n", CheckText.lines(report, true)));
+  /** Runs the models that have not run yet, side by side. Another thread may call this. */
+  Map<String, Outcome> check(List<String> names) throws IOException, InterruptedException {
+    List<String> missing = names.stream().filter(name -> !outcomes.containsKey(name)).toList();
+    if (!missing.isEmpty()) {
+      tell("checking " + Text.count(missing.size(), "model") + " with TLC");
+      List<Model> models = missing.stream().map(name -> Model.named(files(), name)).toList();
+      for (Outcome outcome : new Checker(files(), new Checker.Progress() {}).check(models)) {
+        if (!outcome.asExpected()) {
+          throw new IllegalStateException(
+              String.join("\n", CheckText.lines(CheckReport.of(outcome), true)));
+        }
+        outcomes.put(outcome.model().name(), outcome);
+      }
     }
-    List<String> lines = new ArrayList<>(List.of(CheckText.headline(outcome)));
-    outcome.counterexample().map(MessageChart::draw).ifPresent(lines::addAll);
-    Exhibit shown = new Exhibit.Listing(lines);
-    return outcome.model().mustFail()
-        ? new Exhibit.Explorable(shown, () -> CheckPage.of(report, rulebook))
-        : shown;
+    return outcomes;
   }
 
-  /** Shows a rule as {@code spec/} has it. */
-  Exhibit rule(String name) {
+  /** Returns what belongs in a place of a lesson's prose. */
+  Exhibit exhibit(Prose.Figure place, Results results) throws IOException, InterruptedException {
+    String name = place.name();
+    return switch (place.kind()) {
+      case "run" -> results.exhibit(name);
+      case "model" -> model(requireNonNull(check(List.of(name)).get(name)));
+      case "rule" -> rule(name);
+      case "definition" -> definition(name);
+      default -> throw new IllegalStateException("there is no kind of exhibit " + place.kind());
+    };
+  }
+
+  private Exhibit model(Outcome outcome) {
+    String states = Text.count(outcome.states(), "state");
+    String again = " To repeat that, run: smbdirect check " + outcome.model().name();
+    if (outcome.counterexample().isEmpty()) {
+      return new Exhibit.Words(
+          List.of("TLC looked at all " + states + ", and nothing goes wrong in any." + again));
+    }
+    return Diagram.ofCounterexample(
+        Run.of(rulebook, outcome), "TLC found this run after " + states + "." + again);
+  }
+
+  private Exhibit rule(String name) {
     Rule rule =
         spec().rules().stream().filter(r -> r.name().equals(name)).findFirst().orElseThrow();
-    return excerpt(Excerpt.of(files(), rule).orElseThrow());
+    return new Exhibit.Words(
+        List.of("Rule %s (MS-SMBD %s): %s".formatted(name, rule.section(), Wording.of(rule))));
   }
 
-  /** Shows a definition that is named as in {@code Credits.Granted}. */
-  Exhibit definition(String name) {
+  /** Shows the text of a definition that is named as in {@code Credits.Granted}. */
+  private Exhibit definition(String name) {
     String[] parts = name.split("\\.", 2);
-    return excerpt(Excerpt.find(files(), parts[0] + ".tla", parts[1]).orElseThrow());
-  }
-
-  private static Exhibit excerpt(Excerpt excerpt) {
-    Stream<String> comment =
-        excerpt.comment().isEmpty()
-            ? Stream.empty()
-            : Text.wrap(0, 0, WIDTH - 3, excerpt.comment()).stream().map(line -> "\\* " + line);
-    return new Exhibit.Listing(Stream.concat(comment, excerpt.text().lines()).toList());
+    return new Exhibit.Listing(
+        Excerpt.find(files(), parts[0] + ".tla", parts[1]).orElseThrow().text().lines().toList());
   }
 }

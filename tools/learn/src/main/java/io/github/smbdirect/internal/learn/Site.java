@@ -14,8 +14,8 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.span;
 import static j2html.TagCreator.strong;
 import static j2html.TagCreator.text;
-import static java.util.Objects.requireNonNull;
 
+import io.github.smbdirect.internal.check.Meanwhile;
 import io.github.smbdirect.internal.pages.Page;
 import io.github.smbdirect.internal.playground.Playground;
 import j2html.tags.DomContent;
@@ -25,10 +25,12 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The lessons, their reports and the playground, as files that work offline. */
 public final class Site {
@@ -43,21 +45,47 @@ public final class Site {
   private final LessonTools tools;
   private final Map<String, Page> pages = new LinkedHashMap<>();
 
-  private Site(LessonTools tools) {
+  /** Starts a site that has only its index. */
+  Site(LessonTools tools) {
     this.tools = tools;
+    add(INDEX, index(), text(""));
   }
 
   /** Runs every lesson and explores the playground. Returns the pages by their files' names. */
   public static Map<String, Page> build(LessonTools tools)
       throws IOException, InterruptedException {
-    Site site = new Site(tools);
-    site.add(INDEX, index(), text(""));
-    for (Lesson lesson : Lesson.values()) {
-      site.addLesson(lesson);
-    }
     tools.tell("exploring the playground with TLC");
-    site.add(PLAYGROUND, Playground.page(tools.files()), text(""));
-    return site.pages;
+    try (var playground = new Meanwhile<>(Playground::page)) {
+      return new Site(tools).with(Lesson.values()).with(playground.get()).pages();
+    }
+  }
+
+  /** Adds lessons. TLC checks their models while the engine and the prover run. */
+  Site with(Lesson... lessons) throws IOException, InterruptedException {
+    record Finished(Lesson lesson, Results results, Question question) {}
+
+    List<String> models =
+        Stream.of(lessons).flatMap(lesson -> lesson.outline().models().stream()).toList();
+    List<Finished> finished = new ArrayList<>();
+    try (var checked = new Meanwhile<>(() -> tools.check(models))) {
+      for (Lesson lesson : lessons) {
+        finished.add(new Finished(lesson, lesson.run(tools), lesson.question(tools)));
+      }
+      checked.get();
+    }
+    for (Finished one : finished) {
+      addLesson(one.lesson(), one.results(), one.question());
+    }
+    return this;
+  }
+
+  Site with(Page playground) {
+    add(PLAYGROUND, playground, text(""));
+    return this;
+  }
+
+  Map<String, Page> pages() {
+    return pages;
   }
 
   /** Writes the pages, unless that would cost a file which no earlier site left there. */
@@ -103,37 +131,50 @@ public final class Site {
   }
 
   private static ATag link(Lesson lesson, String before, String after) {
-    return a(before + lesson.number() + ". " + lesson.prose().title() + after)
+    return a(before + lesson.number() + ". " + lesson.outline().title() + after)
         .withHref(fileOf(lesson));
   }
 
   private static Page index() {
-    Prose prose = Prose.read("index.md");
+    Prose prose = Prose.index();
     return new Page(NAME)
         .with(
             article(
                     h1(prose.title()),
                     p(prose.lead()).withClass("lead"),
-                    ol(each(
-                            List.of(Lesson.values()),
-                            lesson ->
-                                li(
-                                    a(lesson.prose().title()).withHref(fileOf(lesson)),
-                                    div(lesson.prose().lead()).withClass("muted"))))
-                        .withClass("contents"),
-                    each(prose.parts(), part -> LessonHtml.part(part, _ -> text(""))))
+                    each(
+                        prose.parts(),
+                        part ->
+                            part instanceof Prose.Passage passage
+                                ? LessonHtml.passage(passage)
+                                : contents()))
                 .withClass("lesson"));
   }
 
-  private void addLesson(Lesson lesson) throws IOException, InterruptedException {
-    Prose prose = lesson.prose();
-    Map<String, Exhibit> exhibits = lesson.exhibits(tools);
-    DomContent body =
-        each(
-            prose.parts(),
-            part -> LessonHtml.part(part, figure -> figureOf(lesson, figure, exhibits)));
+  private static DomContent contents() {
+    return ol(each(
+            List.of(Lesson.values()),
+            lesson ->
+                li(
+                    a(lesson.outline().title()).withHref(fileOf(lesson)),
+                    div(lesson.outline().lead()).withClass("muted"))))
+        .withClass("contents");
+  }
+
+  private void addLesson(Lesson lesson, Results results, Question question)
+      throws IOException, InterruptedException {
+    Prose prose = lesson.prose(results);
+    List<DomContent> body = new ArrayList<>();
+    for (Prose.Part part : prose.parts()) {
+      body.add(
+          switch (part) {
+            case Prose.Passage passage -> LessonHtml.passage(passage);
+            case Prose.Figure place -> figureOf(lesson, place, tools.exhibit(place, results));
+          });
+    }
     Page page =
         new Page(prose.title())
+            .withData("question", question)
             .withScript(Site.class, "question.js")
             .with(
                 article(
@@ -141,8 +182,8 @@ public final class Site {
                             .withClass("muted"),
                         h1(prose.title()),
                         p(prose.lead()).withClass("lead"),
-                        body,
-                        LessonHtml.question(lesson.question(tools)),
+                        each(body.stream()),
+                        LessonHtml.question(question),
                         nav(
                                 lesson
                                     .previous()
@@ -158,8 +199,7 @@ public final class Site {
     add(fileOf(lesson), page, text(""));
   }
 
-  private DomContent figureOf(Lesson lesson, Prose.Figure place, Map<String, Exhibit> exhibits) {
-    Exhibit exhibit = requireNonNull(exhibits.get(place.key()));
+  private DomContent figureOf(Lesson lesson, Prose.Figure place, Exhibit exhibit) {
     DomContent more = text("");
     if (exhibit instanceof Exhibit.Explorable explorable) {
       String file = lesson.id() + "-" + place.name().toLowerCase(Locale.ROOT) + ".html";

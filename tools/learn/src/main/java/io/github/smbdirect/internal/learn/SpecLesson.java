@@ -1,18 +1,15 @@
 package io.github.smbdirect.internal.learn;
 
 import io.github.smbdirect.internal.input.Source;
-import io.github.smbdirect.internal.report.TextReport;
-import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Report;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 final class SpecLesson implements Experiments {
   @Override
-  public Map<String, Exhibit> exhibits(LessonTools tools) throws IOException {
+  public Results run(LessonTools tools) throws IOException {
     AlteredSend end = AlteredSend.start(tools);
     List<List<String>> rows = new ArrayList<>();
     for (int credits = 2; credits >= 0; credits--) {
@@ -27,42 +24,19 @@ final class SpecLesson implements Experiments {
                 String.join(", ", option.broken())));
       }
     }
-    String trace =
-        tools.run(Run.end(Run.credits(4), Run.send(3000)), Run.end(Run.credits(4))).trace();
+    byte[] trace =
+        LessonTools.traces(Run.end(Run.credits(4), Run.send(3000)), Run.end(Run.credits(4)))
+            .getFirst();
     Report doctored =
         tools.validate(
             Source.of(
                 "doctored.jsonl",
-                trace
+                new String(trace, StandardCharsets.UTF_8)
                     .replaceFirst("\"dataOffset\":24", "\"dataOffset\":20")
                     .getBytes(StandardCharsets.UTF_8)));
-    return Map.of(
-        "truth",
-        Exhibit.grid(
-            List.of("s.sendCredits", "m.creditsGranted", "LastCreditGrants", "rules broken"), rows),
-        "doctored",
-        tools.explorable(
-            new Exhibit.Listing(TextReport.lines(withoutActions(doctored))), doctored));
-  }
-
-  /** The list of the actions that were exercised would bury the finding. */
-  private static Report withoutActions(Report report) {
-    return new Report(
-        report.files(),
-        report.connections().stream()
-            .map(c ->
-                new ConnectionReport(
-                    c.title(),
-                    c.messages(),
-                    c.findings(),
-                    c.observations(),
-                    c.notJudged(),
-                    Map.of(),
-                    c.facts(),
-                    c.timelines()))
-            .toList(),
-        report.observations(),
-        report.allowed());
+    return new Results()
+        .show("truth", Exhibit.grid(List.of("credits", "grant", "this rule", "rules broken"), rows))
+        .show("doctored", Evidence.summary(doctored, tools.rulebook()));
   }
 
   @Override
@@ -76,12 +50,21 @@ final class SpecLesson implements Experiments {
             .broken();
     return Question.ofChoices(
         "In state s, sendCredits is 1, and posted and receiveCredits are both 4. In message m, creditsGranted is 1. Which of this lesson's two rules does m break?",
-        List.of(
-            new Question.Choice("none", broken.isEmpty()),
-            new Question.Choice("last-credit", broken.equals(List.of("last-credit"))),
-            new Question.Choice("both", broken.size() == 2),
-            new Question.Choice(
-                "grant-without-receive", broken.equals(List.of("grant-without-receive")))),
-        "The grant satisfies last-credit, but 1 <= 4 - 4 is false. This end may send nothing at all until it posts another receive.");
+        new Question.Choice(
+            "neither",
+            broken.isEmpty(),
+            "Put the numbers into GrantIsBacked. The grant is above 0, so the right side of => must be true as well."),
+        new Question.Choice(
+            "last-credit",
+            broken.equals(List.of("last-credit")),
+            "This is the last credit, but m grants 1, and 1 > 0 is true. So last-credit holds."),
+        new Question.Choice(
+            "both",
+            broken.size() == 2,
+            "One of them holds. LastCreditGrants asks only that something is granted, and not whether a receive is behind it."),
+        new Question.Choice(
+            "grant-without-receive",
+            broken.equals(List.of("grant-without-receive")),
+            "The grant satisfies last-credit, but 1 <= 4 - 4 is false. This end may send nothing at all until it posts another receive."));
   }
 }

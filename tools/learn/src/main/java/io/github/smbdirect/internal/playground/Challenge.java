@@ -22,6 +22,10 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
       List.of(
           freePlay(), noReceive(), bothMute(), linuxMute(), overGrant(), brokenTrain(), stall());
 
+  private static String bug(String code) {
+    return " This is the known bug " + Wording.ofBug(code) + ".";
+  }
+
   private static Challenge freePlay() {
     return new Challenge(
         "Free play",
@@ -34,17 +38,17 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "free",
                 "any-endpoint",
                 """
-                You are both ends of a new connection. A Send costs one credit, and must find a \
-                receive that the peer has posted. It can also grant the peer credits, one for each \
-                receive that you have posted. Only the client starts with a credit, and its \
-                message needs two Sends.\
+                You play both ends of a new connection. Each Send needs a buffer that the other \
+                end has posted, called a receive, and costs a credit. A Send can also grant \
+                credits, one for each receive that you have posted. Only the client starts with \
+                a credit, and its message is so long that it needs two Sends.\
                 """,
                 "Every message has arrived, and no Send ever lacked a receive. Play on, if you like.")));
   }
 
   private static Challenge noReceive() {
     return new Challenge(
-        "Send into the void",
+        "Send with no receive",
         "NoReceiveFound",
         "Make a Send arrive where no receive is posted.",
         List.of(
@@ -54,9 +58,9 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "without-credit",
                 "without-send-without-credit",
                 """
-                An RDMA adapter writes each arriving Send straight into a buffer that was posted \
-                beforehand. It has nowhere else to put it. In this round the rule \
-                send-without-credit is switched off for data.\
+                The network card, or adapter, writes each Send that arrives straight into a buffer \
+                that was posted beforehand. It has nowhere else to put it. In this round you may \
+                send data without a credit.\
                 """,
                 """
                 The adapter had nowhere to put the Send, and broke the connection. A credit is the \
@@ -83,8 +87,8 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "without-last-credit",
                 "without-last-credit",
                 """
-                A grant travels in a message, and a message costs a credit. In this round the rule \
-                last-credit is switched off.\
+                A grant travels in a message, and a message costs a credit. In this round you may \
+                spend your last credit on a message that grants nothing.\
                 """,
                 """
                 Both ends have receives to offer, and neither has a credit with which to say so. \
@@ -111,11 +115,11 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "B3",
                 "B3",
                 """
-                Both ends run Linux 6.18.0, and you are the scheduler. The code decides what each \
+                Both ends run Linux 6.18.0. The code decides what each \
                 thread does; you decide which runs next. A sender grants the receives that the \
                 refill job has posted by then, and spends its last credit even if that is none.\
                 """,
-                "This is bug B3: the last credit left without a grant, so no grant can ever follow."),
+                "The last credit left without a grant, so no grant can ever follow." + bug("B3")),
             new Round(
                 "linux-mute-kernel-fix",
                 "The kernel's fix",
@@ -127,8 +131,9 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 """,
                 """
                 Each end counted a credit that its peer had already spent, or was about to. So in \
-                our model the kernel's fix leaves a way open. That is bug H1.\
-                """),
+                our model the kernel's fix leaves a way open.\
+                """
+                    + bug("H1")),
             new Round(
                 "linux-mute-fixed",
                 "Our fix",
@@ -143,7 +148,7 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
 
   private static Challenge overGrant() {
     return new Challenge(
-        "Make Linux 6.18 over-grant",
+        "Grant too much",
         "OverGranted",
         "Make the server grant a credit that has no receive behind it.",
         List.of(
@@ -153,29 +158,30 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "B1",
                 "B1",
                 """
-                You are the server's scheduler, one atomic operation at a time. Its grant job reads \
-                the counter posted, then the counter granted, and grants the difference. Each \
-                arrival lowers both counters. What if one comes at a bad moment?\
+                You decide which of the server's threads takes its next small step. Its grant job \
+                reads the counter "posted", then the counter "granted", and grants the difference. \
+                Each Send that arrives lowers both counters. What if one comes at a bad moment?\
                 """,
                 """
-                This is bug B1: the arrival fell between the two reads, so the difference was one \
+                The arrival fell between the two reads, so the difference was one \
                 too large. A client that spends all its credits now breaks the connection.\
-                """),
+                """
+                    + bug("B1")),
             new Round(
                 "over-grant-fixed",
                 "The kernel's fix",
                 "B1-fixed",
                 "B1-fixed",
                 """
-                The fix adds a counter, available, of the receives that are posted and not yet \
-                granted. A sender takes them in one atomic exchange.\
+                The fix adds a counter, "available", of the receives that are posted and not yet \
+                granted. A sender reads it and sets it to 0 in one step, which nothing can interrupt.\
                 """,
                 "The kernel's fix has a hole.")));
   }
 
   private static Challenge brokenTrain() {
     return new Challenge(
-        "Derail a train",
+        "Interrupt a train",
         "Disconnection",
         "Make the client end the connection over something that the server sent.",
         List.of(
@@ -187,9 +193,10 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 """
                 A long message travels as a train of fragments, each of which says how many bytes \
                 are still to follow. The server's writer sends such a train. Its grant job sends \
-                empty messages, which say that none follow. You are the scheduler.\
+                empty messages, which say that none follow. You decide which thread runs next.\
                 """,
-                "This is bug B5: the empty message ended the train early, so the client had to give up."),
+                "The empty message ended the train early, so the client had to give up."
+                    + bug("B5")),
             new Round(
                 "broken-train-fixed",
                 "The kernel's fix",
@@ -212,13 +219,14 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
                 "H2",
                 """
                 Both ends run the smbdirect module that Linux's client and server share. The client \
-                sends three messages and gets no replies. The refill job queues a grant after it \
-                posts, unless just one receive was missing. You are the scheduler.\
+                sends four messages and gets no replies. The refill job queues a grant after it \
+                posts, unless just one receive was missing. You decide which thread runs next.\
                 """,
                 """
-                This is bug H2: the server kept up so well that it never granted. It has credits \
-                and receives, and says nothing.\
-                """),
+                The server kept up so well that it never granted. It has credits and receives, \
+                but nothing in its code tells it to send.\
+                """
+                    + bug("H2")),
             new Round(
                 "stall-fixed",
                 "Our fix",

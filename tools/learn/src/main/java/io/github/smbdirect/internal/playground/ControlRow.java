@@ -2,9 +2,10 @@ package io.github.smbdirect.internal.playground;
 
 /** A line of an end's controls, in the order shown. Each move belongs to one. */
 enum ControlRow {
+  TRIAL("Can it still send?"),
   POST("Receives"),
   DATA("Send data"),
-  WHOLE("Send it uncut"),
+  WHOLE("Send it all at once"),
   EMPTY("Send no data"),
   SENDER("Sender"),
   WRITER("Writer"),

@@ -49,8 +49,17 @@ record Game(List<Position> positions) {
 
     /** Returns what the player may try here, but the rules forbid. */
     List<Move> refused() {
-      return variables.at("refused").members().stream()
-          .map(move -> Move.refused(move, variables))
+      return unmade("refused");
+    }
+
+    /** Returns a Send for each end if the game is over, whether the rules allow it or not. */
+    List<Move> tried() {
+      return unmade("tried");
+    }
+
+    private List<Move> unmade(String variable) {
+      return variables.at(variable).members().stream()
+          .map(move -> Move.unmade(move, variables))
           .toList();
     }
   }

@@ -9,7 +9,7 @@ import java.util.Locale;
  *
  * @param step the step, with its fields
  * @param before the mover as it was
- * @param after the mover afterwards; for a move that is refused, as it was
+ * @param after the mover afterwards; for a move that is not made, as it was
  * @param peer the other end, as it was
  */
 record Move(TlcValue step, End before, End after, End peer) {
@@ -18,7 +18,7 @@ record Move(TlcValue step, End before, End after, End peer) {
     return of(to.at("last"), from, to);
   }
 
-  static Move refused(TlcValue move, TlcValue state) {
+  static Move unmade(TlcValue move, TlcValue state) {
     return of(move, state, state);
   }
 

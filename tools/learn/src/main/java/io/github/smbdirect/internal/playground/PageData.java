@@ -39,9 +39,14 @@ record PageData(
    * @param moves those that can be made
    * @param next the position that each of those leads to
    * @param refused the moves that the rules forbid
+   * @param tried if the game is over, a Send of each end that is judged and not made
    */
   record Node(
-      List<Integer> scenes, List<Integer> moves, List<Integer> next, List<Integer> refused) {}
+      List<Integer> scenes,
+      List<Integer> moves,
+      List<Integer> next,
+      List<Integer> refused,
+      List<Integer> tried) {}
 
   /**
    * A move.
@@ -54,8 +59,7 @@ record PageData(
   /** A rule that a move breaks, and the values that it read. */
   record Broken(int rule, String values) {}
 
-  record RuleText(
-      String name, String level, String section, String sentence, String place, String tla) {}
+  record RuleText(String name, String section, String sentence, String place, String tla) {}
 
   record RowTitle(ControlRow row, String title) {}
 }

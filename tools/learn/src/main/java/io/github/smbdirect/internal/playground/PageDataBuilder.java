@@ -34,7 +34,8 @@ final class PageDataBuilder {
 
   private final SpecFiles spec;
   private final Map<String, Game> games;
-  private final Specification referee;
+  // Not the shared one, since the lessons run on another thread meanwhile.
+  private final Specification referee = Specification.unshared();
   private final Numbering<String> gameNames = new Numbering<>();
   private final Numbering<EndView> scenes = new Numbering<>();
   private final Numbering<Button> moves = new Numbering<>();
@@ -43,24 +44,24 @@ final class PageDataBuilder {
   private PageDataBuilder(SpecFiles spec, Map<String, Game> games) {
     this.spec = spec;
     this.games = games;
-    referee = Specification.load(spec);
   }
 
-  static PageData build(SpecFiles spec) throws IOException, InterruptedException {
+  static PageData build() throws IOException, InterruptedException {
+    SpecFiles spec = SpecFiles.bundled();
     List<String> names =
         Challenge.ALL.stream()
             .flatMap(challenge -> challenge.rounds().stream())
             .map(Challenge.Round::game)
             .distinct()
             .toList();
-    return new PageDataBuilder(spec, Game.explore(spec, names)).build();
+    return new PageDataBuilder(spec, Game.explore(spec, names)).data();
   }
 
-  private PageData build() {
-    List<ChallengeData> quests = Challenge.ALL.stream().map(this::quest).toList();
+  private PageData data() {
+    List<ChallengeData> challenges = Challenge.ALL.stream().map(this::challenge).toList();
     List<Graph> graphs = gameNames.values().stream().map(name -> graph(game(name))).toList();
     return new PageData(
-        quests,
+        challenges,
         graphs,
         scenes.values(),
         moves.values(),
@@ -76,7 +77,7 @@ final class PageDataBuilder {
     return game;
   }
 
-  private ChallengeData quest(Challenge challenge) {
+  private ChallengeData challenge(Challenge challenge) {
     List<Attempt> rounds =
         challenge.rounds().stream()
             .map(round ->
@@ -144,7 +145,14 @@ final class PageDataBuilder {
             .toList(),
         turns.stream().map(turn -> button(turn.chosen(), turn.routine())).toList(),
         turns.stream().map(Turn::to).toList(),
-        position.refused().stream().map(move -> button(move, List.of())).toList());
+        position.refused().stream().map(move -> button(move, List.of())).toList(),
+        position.tried().stream().map(this::trial).toList());
+  }
+
+  private int trial(Move move) {
+    String told = "The %s sends a message.".formatted(MoveText.noun(move.side()));
+    return moves.of(
+        new Button(move.side().index(), ControlRow.TRIAL, "Try a Send", told, breaks(move)));
   }
 
   private int button(Move move, List<Move> routine) {
@@ -154,21 +162,25 @@ final class PageDataBuilder {
                 Stream.of(wording.told()),
                 routine.stream().flatMap(step -> MoveText.ofRoutine(step).stream()))
             .collect(joining(" "));
-    List<Broken> breaks = breaches(move).stream().map(this::broken).toList();
     return moves.of(
-        new Button(move.side().index(), ControlRow.of(move), wording.label(), told, breaks));
+        new Button(move.side().index(), ControlRow.of(move), wording.label(), told, breaks(move)));
   }
 
   /**
    * TLC's graph tells only whether a move can be made. A step of the fabric or of a policy has no
    * rules.
    */
-  private List<Breach> breaches(Move move) {
+  private List<Broken> breaks(Move move) {
     if (!referee.steps().containsKey(move.name())) {
       return List.of();
     }
     Fields state = move.before().endpoint().as(referee.shape("EndpointState"));
-    return referee.judge("Allowed", state, move.step().as(referee.stepShape(move.name()))).broken();
+    return referee
+        .judge("Allowed", state, move.step().as(referee.stepShape(move.name())))
+        .broken()
+        .stream()
+        .map(this::broken)
+        .toList();
   }
 
   private Broken broken(Breach breach) {
@@ -182,9 +194,8 @@ final class PageDataBuilder {
   private RuleText ruleText(Rule rule) {
     return new RuleText(
         rule.name(),
-        rule.level().name(),
         rule.section(),
-        rule.text(),
+        Wording.of(rule),
         "spec/" + rule.file(),
         Excerpt.of(spec, rule).map(Excerpt::text).orElse(rule.definition()));
   }

@@ -4,7 +4,6 @@ import static j2html.TagCreator.rawHtml;
 
 import io.github.smbdirect.internal.pages.Page;
 import io.github.smbdirect.internal.pages.Resources;
-import io.github.smbdirect.internal.tla.source.SpecFiles;
 import java.io.IOException;
 
 /** Makes the playground's page. A link to it may end in "#" and the id of a round. */
@@ -12,8 +11,8 @@ public final class Playground {
   private Playground() {}
 
   /** Runs TLC, which takes some seconds. */
-  public static Page page(SpecFiles spec) throws IOException, InterruptedException {
-    return page(PageDataBuilder.build(spec));
+  public static Page page() throws IOException, InterruptedException {
+    return page(PageDataBuilder.build());
   }
 
   static Page page(PageData data) {
@@ -22,6 +21,7 @@ public final class Playground {
         .withData("page-data", data)
         .withStyle(Playground.class, "playground.css")
         .withScript(Page.class, "elements.js")
+        .withScript(Playground.class, "round.js")
         .withScript(Playground.class, "board.js")
         .withScript(Playground.class, "playground.js");
   }

@@ -1,25 +1,40 @@
-// Marks the reply to a lesson's question. The answer was found when the site was written.
+// Marks the reply to a lesson's question as Question.judge does, from the same record.
 {
+  const question = JSON.parse(document.getElementById("question").textContent);
   const form = document.querySelector(".question");
   const status = form.querySelector("[role=status]");
-  const say = (tone, words) => {
+
+  function say(tone, verdict = "", reason = "") {
+    const heading = document.createElement("b");
+    heading.textContent = verdict;
     status.className = tone;
-    status.textContent = words;
-  };
+    status.replaceChildren(heading, reason);
+  }
+
+  function numberIn(typed) {
+    const [, whole, fraction, unit] = new RegExp(`^${form.dataset.number}$`).exec(typed) ?? [];
+    const factor = Object.hasOwn(question.units, unit) ? question.units[unit] : 0;
+    if (factor === 0 || (factor === 1 && fraction)) {
+      return "";
+    }
+    const number = Number(whole.replace(/\D/g, "") + (fraction ?? "")) * factor;
+    return Number.isInteger(number) ? String(number) : "";
+  }
+
+  form.addEventListener("input", () => say(""));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = form.elements.reply.value.trim().toLowerCase();
-    const number = new RegExp(`^${form.dataset.number}$`).exec(typed);
-    const chosen = form.querySelector(":checked");
-    if (!number && !chosen) {
-      say("doubt", `Please give ${form.dataset.form}.`);
-    } else if (
-      (chosen ? typed : String(BigInt(number[1].replace(/\D/g, "")))) === form.dataset.answer
-    ) {
-      say("good", "\u2713 Right.");
-      form.querySelector("details").open = true;
+    const given = question.choices.length > 0 ? typed : numberIn(typed);
+    if (given === "") {
+      say("doubt", question.choices.length > 0 ? "Choose one first." : `Give ${question.form}.`);
+    } else if (given === question.answer) {
+      say("good", "\u2713 Right. ", question.explanation);
     } else {
-      say("bad", "\u2717 Not quite. Try again.");
+      const side = Number(given) < Number(question.answer) ? "few" : "many";
+      const reason = question.mistakes[given] ?? `That is too ${side}. ${question.method}`;
+      say("bad", "\u2717 No. ", reason);
     }
+    status.scrollIntoView({ block: "nearest" });
   });
 }

@@ -5,29 +5,34 @@ globalThis.playgroundBoard = (() => {
     { name: "Server", role: "listener" },
   ];
   const RUNS = { player: "you decide everything", Reference: "a correct peer" };
-  const MESSAGES = { waiting: "not sent", partly: "partly sent", sent: "sent" };
+  const MARKS = { refused: "forbidden", unlawful: "breaks a rule" };
 
   /** Makes an element from "tag.class.class". */
   function make(selector, ...children) {
     const [tag, ...classes] = selector.split(".");
-    return smbd.element(tag, { class: classes.join(" ") || null }, ...children);
+    return smbd.element(tag, { class: classes.join(" ").trim() || null }, ...children);
   }
 
   function coins(number) {
     return Array.from({ length: Math.max(0, number) }, () => make("span.coin"));
   }
 
-  /** An offer is a move, with its key and what pressing it does. */
-  function button(offer, title) {
-    const { move } = offer;
-    const element = make("button.move", move.label);
-    const mark = offer.refused ? "forbidden" : move.breaks.length > 0 ? "breaks a rule" : "";
+  function button(selector, label, press) {
+    const element = make(`button.${selector}`, label);
     element.type = "button";
+    element.addEventListener("click", press);
+    return element;
+  }
+
+  function moveButton(offer, title, press) {
+    // The answer to a trial is not given away.
+    const lawful = offer.breaks.length === 0 || offer.row === "TRIAL";
+    const mark = lawful ? "" : offer.to === null ? "refused" : "unlawful";
+    const element = button(`move.${mark}`, offer.label, () => press(offer));
     element.dataset.key = offer.key;
-    element.classList.toggle("refused", offer.refused);
-    element.classList.toggle("unlawful", !offer.refused && mark !== "");
-    element.ariaLabel = [SIDES[move.side].name, title, move.label, mark].filter(Boolean).join(", ");
-    element.addEventListener("click", offer.press);
+    element.ariaLabel = [SIDES[offer.side].name, title, offer.label, MARKS[mark]]
+      .filter(Boolean)
+      .join(", ");
     return element;
   }
 
@@ -45,29 +50,25 @@ globalThis.playgroundBoard = (() => {
   function facts(scene, earlier, peer) {
     const line = (name, field, ...drawing) => fact(name, field, scene, earlier, ...drawing);
     const buffers = scene.buffers.map((kind) => make(`span.buffer.${kind}`, kind.toLowerCase()));
-    const letters = scene.messages.map((state) => {
-      const letter = make(`span.letter.${state}`);
-      letter.role = "img";
-      letter.title = MESSAGES[state];
-      return letter;
-    });
     const sent = scene.messages.filter((state) => state === "sent").length;
+    const begun = scene.messages.includes("partly") ? ", and a part" : "";
     const counters = scene.counters.map(({ name, value }) => make("code", `${name} ${value}`));
     return make(
       "dl.facts",
       line("Credits", "credits", make("b.balance", String(scene.credits)), coins(scene.credits)),
       line("Buffers", "buffers", buffers),
-      letters.length > 0 && line("Sent", "messages", `${sent} of ${letters.length}`, letters),
+      scene.messages.length > 0 &&
+        line("Sent", "messages", `${sent} of ${scene.messages.length}${begun}`),
       peer.messages.length > 0 &&
         line("Received", "received", `${scene.received} of ${peer.messages.length}`),
       counters.length > 0 && line("Counters", "counters", counters),
     );
   }
 
-  function controls(scene, offers, rows) {
-    return rows.flatMap(({ row, title }) => {
-      const note = scene.notes.find((candidate) => candidate.row === row);
-      const here = offers.filter((offer) => offer.move.row === row);
+  function controls(notes, offers, press) {
+    return smbd.data.rows.flatMap(({ row, title }) => {
+      const note = notes.find((candidate) => candidate.row === row);
+      const here = offers.filter((offer) => offer.row === row);
       if (row === "WIRE" || (!note && here.length === 0)) {
         return [];
       }
@@ -76,15 +77,17 @@ globalThis.playgroundBoard = (() => {
         make("div.about", make("b", title), " ", make("span.muted", note?.text ?? "")),
         make(
           "div.buttons",
-          here.map((offer) => button(offer, title)),
+          here.map((offer) => moveButton(offer, title, press)),
         ),
       );
     });
   }
 
-  function end(side, { scenes, earlier, codes, offers, rows }) {
+  function end(side, { scenes, earlier, codes, offers, press }) {
     const { name, role } = SIDES[side];
     const scene = scenes[side];
+    // Once the game is over, the player's own rows would ask for choices that are gone.
+    const over = codes[side] === "player" && offers.some((offer) => offer.row === "TRIAL");
     const panel = make(
       `section.end.${role}-end`,
       make(
@@ -95,16 +98,16 @@ globalThis.playgroundBoard = (() => {
       ),
       facts(scene, earlier[side], scenes[1 - side]),
       controls(
-        scene,
-        offers.filter((offer) => offer.move.side === side),
-        rows,
+        over ? [] : scene.notes,
+        offers.filter((offer) => offer.side === side),
+        press,
       ),
     );
     panel.ariaLabel = name;
     return panel;
   }
 
-  function lane(side, { scenes, earlier, offers }) {
+  function lane(side, { scenes, earlier, offers, press }) {
     const { wire } = scenes[side];
     const packets = wire.map(({ content, grants }) =>
       make(
@@ -116,7 +119,7 @@ globalThis.playgroundBoard = (() => {
     if (wire.length > earlier[side].wire.length) {
       packets.at(-1).classList.add("new");
     }
-    const deliver = offers.find(({ move }) => move.side === side && move.row === "WIRE");
+    const deliver = offers.find((offer) => offer.side === side && offer.row === "WIRE");
     const track = make("ol.track", packets);
     track.ariaLabel = `In flight from the ${SIDES[side].name.toLowerCase()}`;
     return make(
@@ -125,7 +128,7 @@ globalThis.playgroundBoard = (() => {
       make(
         "div.buttons",
         deliver
-          ? button(deliver, "")
+          ? moveButton(deliver, "", press)
           : wire.length === 0 && make("span.muted", "nothing in flight"),
       ),
     );
@@ -137,5 +140,5 @@ globalThis.playgroundBoard = (() => {
     return [end(0, view), wire, end(1, view)];
   }
 
-  return { make, draw };
+  return { SIDES, make, button, draw };
 })();

@@ -15,9 +15,12 @@ import io.github.smbdirect.internal.playground.PageData.Node;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -78,8 +81,8 @@ class ChallengeTest {
 
   @Test
   void aFixFacesTheSameTrafficAsItsFault() {
-    for (var quest : Explored.DATA.challenges()) {
-      assertThat(quest.rounds().stream().map(ChallengeTest::traffic).distinct()).hasSize(1);
+    for (var challenge : Explored.DATA.challenges()) {
+      assertThat(challenge.rounds().stream().map(ChallengeTest::traffic).distinct()).hasSize(1);
     }
   }
 
@@ -111,6 +114,42 @@ class ChallengeTest {
     assertThat(wins(id).stream().flatMap(ChallengeTest::ends))
         .isNotEmpty()
         .allMatch(end -> end.open() && end.credits() == 0 && end.wire().isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "both-mute, send-without-credit, send-without-credit",
+    "linux-mute, send-without-credit, send-without-credit",
+    "linux-mute-kernel-fix, send-without-credit, send-without-credit",
+    "stall, send-without-credit, ''"
+  })
+  void aSendThatIsTriedAfterAWinFailsOnlyForWantOfACredit(String id, String client, String server) {
+    assertThat(wins(id))
+        .isNotEmpty()
+        .allSatisfy(win ->
+            assertThat(
+                    Explored.buttons(win.tried()).stream()
+                        .map(trial ->
+                            trial.side() + String.join(" ", Explored.rulesBrokenBy(trial))))
+                .containsExactlyInAnyOrder(0 + client, 1 + server));
+  }
+
+  @Test
+  void theCodeOfABugComesWithItsName() {
+    String words =
+        Explored.rounds().stream()
+            .map(round ->
+                round.about().title() + " " + round.about().story() + " " + round.about().moral())
+            .collect(Collectors.joining(" "));
+    assertThat(
+            Pattern.compile("\\b[ABH]\\d+\\b")
+                .matcher(
+                    words
+                        + Explored.DATA.rules().stream().map(PageData.RuleText::sentence).toList())
+                .results())
+        .isNotEmpty()
+        .allSatisfy(code ->
+            assertThat(words.substring(code.start())).startsWith(Wording.ofBug(code.group())));
   }
 
   @Test

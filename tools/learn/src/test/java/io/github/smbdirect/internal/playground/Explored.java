@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.playground;
 
+import io.github.smbdirect.internal.pages.Page;
 import io.github.smbdirect.internal.playground.PageData.Attempt;
 import io.github.smbdirect.internal.playground.PageData.Button;
 import io.github.smbdirect.internal.playground.PageData.Node;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The page's data, from one run of TLC for all tests. */
-final class Explored {
+public final class Explored {
   static final SpecFiles SPEC = SpecFiles.bundled();
   static final PageData DATA = explore();
 
@@ -18,10 +19,14 @@ final class Explored {
 
   private static PageData explore() {
     try {
-      return PageDataBuilder.build(SPEC);
+      return PageDataBuilder.build();
     } catch (IOException | InterruptedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  public static Page page() {
+    return Playground.page(DATA);
   }
 
   static List<Attempt> rounds() {

@@ -86,7 +86,7 @@ class PageDataTest {
     allPositions()
         .forEach(position ->
             assertThat(
-                    Stream.of(position.moves(), position.refused())
+                    Stream.of(position.moves(), position.refused(), position.tried())
                         .flatMap(moves -> buttons(moves).stream())
                         .map(move -> List.of(move.side(), move.row(), move.label())))
                 .doesNotHaveDuplicates());
@@ -140,6 +140,6 @@ class PageDataTest {
 
   @Test
   void thePageIsSmallEnoughToMail() {
-    assertThat(Playground.page(DATA).render().length()).isLessThan(3_000_000);
+    assertThat(Explored.page().render().length()).isLessThan(3_000_000);
   }
 }

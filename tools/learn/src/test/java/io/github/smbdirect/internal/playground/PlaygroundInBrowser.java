@@ -6,9 +6,12 @@ import io.github.smbdirect.internal.pages.Browser;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
@@ -20,10 +23,13 @@ class PlaygroundInBrowser {
 
   @BeforeAll
   static void writeThePage() throws IOException {
-    Playground.page(Explored.DATA).write(directory.resolve("playground.html"));
+    Explored.page().write(directory.resolve("playground.html"));
   }
 
+  /** Opens a round in a tab that has played none. */
   private static void open(String id) {
+    BROWSER.open(directory.resolve("playground.html"));
+    BROWSER.driver().executeScript("sessionStorage.clear()");
     BROWSER.open(directory.resolve("playground.html"), "#" + id);
   }
 
@@ -51,11 +57,16 @@ class PlaygroundInBrowser {
     return BROWSER.text("#message");
   }
 
+  private static String refusal() {
+    return BROWSER.text("#refusal");
+  }
+
   private static String fact(String role, String name) {
     return BROWSER.text("." + role + "-end [data-fact=" + name + "]").replace('\n', ' ');
   }
 
   @Test
+  @Tag("firefox")
   void aStudentLeavesBothEndsMuteAndIsStoppedByTheFix() {
     open("both-mute");
     play(
@@ -73,8 +84,12 @@ class PlaygroundInBrowser {
     click("#onward");
     assertThat(BROWSER.driver().getCurrentUrl()).endsWith("#both-mute-fixed");
     assertThat(BROWSER.text("#verdict")).startsWith("It cannot be done");
+    play("Client, Send no data, Grant 0, forbidden");
+    assertThat(BROWSER.inView(BROWSER.find("#replay"))).isTrue();
+    click(".close");
     click("#replay");
-    assertThat(message()).contains("stops at move 1 of 5", "Forbidden", "last-credit");
+    assertThat(message()).contains("stops at move 1 of 5");
+    assertThat(refusal()).contains("Forbidden", "last-credit");
   }
 
   @Test
@@ -105,7 +120,8 @@ class PlaygroundInBrowser {
     open("free-play");
     String start = BROWSER.text("#board");
     play("Client, Send data, Grant 1, forbidden");
-    assertThat(message())
+    click("#refusal summary");
+    assertThat(refusal())
         .contains(
             "The client may not send a first fragment",
             "grant-without-receive",
@@ -115,6 +131,93 @@ class PlaygroundInBrowser {
         .doesNotContain("last-credit");
     assertThat(BROWSER.text("#board")).isEqualTo(start);
     assertThat(BROWSER.findAll("#history li")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1280, 800", "390, 720"})
+  @Tag("firefox")
+  void aRefusalHidesNoMoveAndCanBeClosed(int width, int height) {
+    BROWSER.view(width, height, false);
+    open("free-play");
+    play("Client, Send data, Grant 0, forbidden");
+    assertThat(BROWSER.inView(BROWSER.find("#refusal"))).isTrue();
+    assertThat(BROWSER.findAll(".move")).hasSizeGreaterThan(10).allMatch(BROWSER::inView);
+    BROWSER.find(".close").click();
+    assertThat(refusal()).isEmpty();
+    BROWSER.press(Keys.ENTER);
+    assertThat(refusal()).as("the focus is back on the move").contains("last-credit");
+    BROWSER.press(Keys.ESCAPE);
+    assertThat(refusal()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "both-mute, Client, send-without-credit",
+    "linux-mute, Server, send-without-credit",
+    "stall, Client, send-without-credit",
+    "stall, Server, no rule forbids a Send",
+    "no-receive, Client, connection is broken"
+  })
+  void afterAWinASendCanBeTried(String id, String end, String why) {
+    open(id);
+    winByKeyboard(id);
+    play(end + ", Can it still send?");
+    assertThat(refusal()).contains(why);
+    assertThat(message()).contains(WON);
+  }
+
+  @Test
+  @Tag("firefox")
+  void aReloadKeepsTheGameAndTheWins() {
+    open("both-mute");
+    winByKeyboard("both-mute");
+    click("#onward");
+    play("Client, Receives", "Client, Send no data, Grant 1", "Client, Deliver");
+    click("#undo");
+    String board = BROWSER.text("#board");
+    BROWSER.driver().navigate().refresh();
+    assertThat(BROWSER.text("#board")).isEqualTo(board);
+    click("#redo");
+    assertThat(fact("listener", "credits")).isEqualTo("1");
+    click("#replay");
+    assertThat(message()).startsWith("The replay stops");
+  }
+
+  @Test
+  void aKeptGameThatDoesNotFitIsFollowedAsFarAsItGoes() {
+    open("free-play");
+    BROWSER
+        .driver()
+        .executeScript(
+            """
+            sessionStorage['playground stall'] = '{';
+            sessionStorage['playground free-play'] =
+                JSON.stringify({win: [], path: ['0 POST Post 1 receive', 'gone'], made: 2});
+            """);
+    BROWSER.driver().navigate().refresh();
+    assertThat(BROWSER.findAll("#history li")).hasSize(1);
+  }
+
+  @Test
+  void whatIsPressedSuitsAFinger() {
+    BROWSER.view(390, 720, false);
+    open("both-mute");
+    play("Client, Send no data, Grant 0", "Server, Send data, Grant 0");
+    assertThat(BROWSER.findAll("button:not([hidden]), summary, nav a"))
+        .hasSizeGreaterThan(20)
+        .allMatch(it -> it.getSize().getHeight() >= 44 && it.getSize().getWidth() >= 44);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1280, false", "1280, true", "390, false", "390, true"})
+  void thePageIsAccessible(int width, boolean dark) {
+    BROWSER.view(width, 720, dark);
+    open("both-mute");
+    play("Client, Send no data, Grant 0", "Server, Send data, Grant 0");
+    BROWSER.assertAccessible();
+    open("over-grant");
+    winByKeyboard("over-grant");
+    BROWSER.assertAccessible();
   }
 
   @Test
@@ -173,7 +276,7 @@ class PlaygroundInBrowser {
     assertThat(fact("listener", "buffers")).contains("missing");
     assertThat(BROWSER.scrollsSideways()).isFalse();
     open("free-play");
-    play("Client, Send it uncut, Grant 2");
+    play("Client, Send it all at once, Grant 2");
     assertThat(BROWSER.scrollsSideways()).isFalse();
   }
 }
