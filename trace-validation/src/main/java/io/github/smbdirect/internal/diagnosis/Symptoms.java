@@ -128,6 +128,7 @@ public final class Symptoms {
           .observed(
               "%s. A later attempt succeeded. The client tries port 5445 and then 445, so on RoCE one failure is usual.",
               attempts.getFirst().told())
+          .headed("a first attempt to connect failed")
           .with(Certainty.NOTE);
     }
     return ObservationKind.CONNECT_FAILED

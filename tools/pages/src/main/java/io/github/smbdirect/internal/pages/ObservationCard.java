@@ -64,10 +64,10 @@ record ObservationCard(Observation observation, Links links) {
 
   /** Returns the short form, for what bears on neither verdict nor outcome. */
   DomContent note() {
+    boolean repeats = observation.text().startsWith(observation.headline());
     return div(
             p(
-                // Its own headline would only repeat its one sentence.
-                headline(observation.kind().headline),
+                headline(repeats ? observation.kind().headline : observation.headline()),
                 each(
                     observation.statement().sections().values().stream()
                         .map(section -> each(text(" "), words(section)))),

@@ -165,7 +165,9 @@ final class Rows {
   }
 
   private void add(int at, Map<String, String> properties) {
-    rows.add(new Row(Place.line(file, lines.get(at).number()), command, properties));
+    rows.add(
+        new Row(
+            Place.line(file, lines.get(at).number(), lines.get(at).text()), command, properties));
   }
 
   private Stream<String> following(int from) {
