@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.smbdirect.internal.pages.Rulebook;
 import io.github.smbdirect.internal.pages.ValidationPage;
-import io.github.smbdirect.internal.playground.Wording;
 import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.text.Text;
@@ -40,7 +39,7 @@ final class Evidence {
     report.allObservations().stream()
         .flatMap(observation -> observation.bugs().stream().limit(1))
         .distinct()
-        .forEach(bug -> said.add("It fits the known bug " + Wording.ofBug(bug.name()) + "."));
+        .forEach(bug -> said.add("It fits the known bug " + bug.named() + "."));
     for (Finding finding : report.findings()) {
       said.add(
           "The %s broke the rule %s %s."

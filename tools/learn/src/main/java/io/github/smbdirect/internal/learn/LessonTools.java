@@ -9,7 +9,6 @@ import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.input.Source;
 import io.github.smbdirect.internal.modeltext.CheckText;
 import io.github.smbdirect.internal.pages.Rulebook;
-import io.github.smbdirect.internal.playground.Wording;
 import io.github.smbdirect.internal.prove.Proof;
 import io.github.smbdirect.internal.prove.Prover;
 import io.github.smbdirect.internal.report.TextReport;
@@ -165,7 +164,7 @@ public final class LessonTools {
     Rule rule =
         spec().rules().stream().filter(r -> r.name().equals(name)).findFirst().orElseThrow();
     return new Exhibit.Words(
-        List.of("Rule %s (MS-SMBD %s): %s".formatted(name, rule.section(), Wording.of(rule))));
+        List.of("Rule %s (MS-SMBD %s): %s".formatted(name, rule.section(), rule.text())));
   }
 
   /** Shows the text of a definition that is named as in {@code Credits.Granted}. */

@@ -2,7 +2,7 @@ package io.github.smbdirect.internal.learn;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.smbdirect.internal.playground.Wording;
+import io.github.smbdirect.internal.bugs.BugFiles;
 import io.github.smbdirect.internal.text.Text;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,6 +29,8 @@ final class Results {
   }
 
   String value(String name) {
-    return name.matches("[A-Z]\\d+") ? Wording.ofBug(name) : requireNonNull(values.get(name), name);
+    return name.matches("[A-Z]\\d+")
+        ? BugFiles.BUNDLED.named(name)
+        : requireNonNull(values.get(name), name);
   }
 }

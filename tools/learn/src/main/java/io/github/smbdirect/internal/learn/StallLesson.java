@@ -38,7 +38,7 @@ final class StallLesson implements Experiments {
     int after =
         IntStream.range(1, sends.size())
             .boxed()
-            .max(Comparator.comparing(i -> sends.get(i).nanos() - sends.get(i - 1).nanos()))
+            .max(Comparator.comparingLong(i -> sends.get(i).nanos() - sends.get(i - 1).nanos()))
             .orElseThrow();
     Moment last = sends.get(after - 1);
     long unanswered =

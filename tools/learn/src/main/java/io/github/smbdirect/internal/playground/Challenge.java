@@ -1,5 +1,6 @@
 package io.github.smbdirect.internal.playground;
 
+import io.github.smbdirect.internal.bugs.BugFiles;
 import java.util.List;
 
 /**
@@ -23,7 +24,7 @@ record Challenge(String title, String goal, String task, List<Round> rounds) {
           freePlay(), noReceive(), bothMute(), linuxMute(), overGrant(), brokenTrain(), stall());
 
   private static String bug(String code) {
-    return " This is the known bug " + Wording.ofBug(code) + ".";
+    return " This is the known bug " + BugFiles.BUNDLED.named(code) + ".";
   }
 
   private static Challenge freePlay() {

@@ -195,7 +195,7 @@ final class PageDataBuilder {
     return new RuleText(
         rule.name(),
         rule.section(),
-        Wording.of(rule),
+        rule.text(),
         "spec/" + rule.file(),
         Excerpt.of(spec, rule).map(Excerpt::text).orElse(rule.definition()));
   }

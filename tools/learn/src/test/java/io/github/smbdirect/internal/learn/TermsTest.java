@@ -2,7 +2,7 @@ package io.github.smbdirect.internal.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.smbdirect.internal.playground.Wording;
+import io.github.smbdirect.internal.bugs.BugFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -134,6 +134,7 @@ class TermsTest {
     assertThat(Pattern.compile("(?<!smbdirect check )\\b[ABH]\\d+\\b").matcher(text).results())
         .isNotEmpty()
         .allSatisfy(code ->
-            assertThat(text.substring(code.start())).startsWith(Wording.ofBug(code.group())));
+            assertThat(text.substring(code.start()))
+                .startsWith(BugFiles.BUNDLED.named(code.group())));
   }
 }

@@ -8,6 +8,7 @@ import static io.github.smbdirect.internal.protocol.Side.INITIATOR;
 import static io.github.smbdirect.internal.protocol.Side.LISTENER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.smbdirect.internal.bugs.BugFiles;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.playground.EndView.Buffer;
 import io.github.smbdirect.internal.playground.PageData.Attempt;
@@ -16,7 +17,6 @@ import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.tla.source.SpecFiles;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,20 +136,13 @@ class ChallengeTest {
 
   @Test
   void theCodeOfABugComesWithItsName() {
-    String words =
-        Explored.rounds().stream()
-            .map(round ->
-                round.about().title() + " " + round.about().story() + " " + round.about().moral())
-            .collect(Collectors.joining(" "));
-    assertThat(
-            Pattern.compile("\\b[ABH]\\d+\\b")
-                .matcher(
-                    words
-                        + Explored.DATA.rules().stream().map(PageData.RuleText::sentence).toList())
-                .results())
+    String words = Challenge.ALL + " " + Explored.DATA.rules();
+    // The names of games and models are not shown as prose.
+    assertThat(Pattern.compile("(?<!game=|model=)\\b[ABH]\\d+\\b").matcher(words).results())
         .isNotEmpty()
         .allSatisfy(code ->
-            assertThat(words.substring(code.start())).startsWith(Wording.ofBug(code.group())));
+            assertThat(words.substring(code.start()))
+                .startsWith(BugFiles.BUNDLED.named(code.group())));
   }
 
   @Test
