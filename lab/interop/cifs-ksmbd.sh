@@ -29,7 +29,7 @@ recorded_mount() {
   check "$name: $3 jobs write and read ${*:4}" in_guest file_workload "$KSMBD_DIRECTORY" "${@:3}"
   check "$name: unmounts" in_guest unmount_cifs
   in_guest stop_capture "$capture"
-  expect_verdict "$name: the capture" "conforms $(linux_faults initiator) $(linux_faults listener)" "$capture"
+  expect_verdict "$name: the capture" "conforms $(linux_faults)" "$capture"
   check "$name: our engine carries the same payload and conforms" replay "$capture" same
 }
 
@@ -46,7 +46,7 @@ long_read() {
     verdict="inconclusive stall reassembly-exceeds-receives" payload=more
   fi
   in_guest stop_capture "$capture"
-  expect_verdict "long read: the capture agrees" "$verdict $(linux_faults initiator) $(linux_faults listener)" "$capture"
+  expect_verdict "long read: the capture agrees" "$verdict $(linux_faults)" "$capture"
   check "long read: our engine delivers all of it and conforms" replay "$capture" "$payload"
 }
 

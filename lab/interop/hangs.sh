@@ -83,7 +83,7 @@ bisect() {
 
 scenario() {
   local stalled good=$CHECKOUT/trace-validation/src/test/resources/captures/6.12-siw-guest-small.pcap.gz
-  stalled="inconclusive stall reassembly-exceeds-receives $(linux_faults initiator) $(linux_faults listener)"
+  stalled="inconclusive stall reassembly-exceeds-receives $(linux_faults)"
   in_guest start_ksmbd
   check "the recording commands start" in_guest begin_recording
   check_fault B4 4 "a long read ends" in_guest read_long_file

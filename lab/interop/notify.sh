@@ -4,7 +4,6 @@ PROVIDERS=(siw)
 
 scenario() {
   start_samba
-  start gateway smbdirect gateway --listen "$HOST_RDMA_PORT" --to "$SAMBA_PORT"
-  await_line gateway '^listening'
+  start_gateway
   workload "each watcher is told in time" "$LAB/workloads/notify.c" "$HOST_ADDRESS 255 unsigned" "$SAMBA_DIRECTORY"
 }

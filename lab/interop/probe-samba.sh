@@ -15,8 +15,7 @@ ends_with() {
 
 scenario() {
   local gateway=127.0.0.1:$HOST_RDMA_PORT
-  start gateway smbdirect gateway --listen "$gateway" --to "127.0.0.1:$SAMBA_PORT"
-  await_line gateway '^listening'
+  start_gateway
 
   start_samba "server signing = mandatory"
   check "a wrong password is named" ends_with 2 STATUS_LOGON_FAILURE \

@@ -9,9 +9,8 @@ CASES=(negotiate.credits-zero data.moderate data.short data.send-too-long credit
   offload.write-2 offload.read-2 negotiate.send-size-zero)
 
 scenario() {
-  local -A port=([rxe]=445 [siw]=5445)
   in_guest start_ksmbd
-  within 900 check "the probe runs" keep_report verbs in_guest probe_as_user "$SERVER_ADDRESS:${port[$PROVIDER]}" \
+  within 900 check "the probe runs" keep_report verbs in_guest probe_as_user "$SERVER_ADDRESS:${RDMA_PORTS[$PROVIDER]}" \
     --fabric verbs --pause 0.3 --timeout 60 "${CASES[@]/#/--case=}"
   expect_cases verbs "${#CASES[@]}" <<'END'
 negotiate.send-size-zero small-offer fail: .*MaxFragmentedSize is 16320,

@@ -52,7 +52,7 @@ agree() {
 }
 
 usual_faults() {
-  echo "$(late_receive) $(linux_faults initiator) $(linux_faults listener)"
+  echo "$(late_receive) $(linux_faults)"
 }
 
 # With smbdirect.ko the two roles share the line that is edited.
@@ -67,20 +67,19 @@ over_grant() {
   in_guest start_ksmbd
   check "over-grant: records a mount" in_guest recorded over-grant one_mount 255 signed rw 1 100
   expect_verdict "over-grant: the recording" "conforms $guilty $(usual_faults)" "$OUT/over-grant.txt"
-  expect_verdict "over-grant: the capture" "conforms $(linux_faults initiator) $(linux_faults listener)" "$OUT/over-grant.pcap"
+  expect_verdict "over-grant: the capture" "conforms $(linux_faults)" "$OUT/over-grant.pcap"
   check_status 1 "over-grant: another run's capture does not agree" agree over-grant mounts
 }
 
 scenario() {
-  local STEP_SECONDS=600 busy
-  busy="$(linux_faults initiator) $(linux_faults listener)"
+  local STEP_SECONDS=600
   in_guest start_ksmbd
   check "records three mounts" in_guest recorded mounts three_mounts
   expect_verdict "the recording" "conforms $(usual_faults)" "$OUT/mounts.txt"
   check "both ends' ledgers agree with the capture" agree mounts mounts
   check "records with kprobes from mid-connection" in_guest joined_mount
-  expect_verdict "the late start" "inconclusive gap peer $busy" "$OUT/joined.txt"
+  expect_verdict "the late start" "inconclusive gap peer $(linux_faults)" "$OUT/joined.txt"
   check "records with too small a buffer, is killed, and leaves no probe" in_guest overrun_and_killed
-  expect_verdict "the overrun" "inconclusive gap peer? $(late_receive) $busy" "$OUT/overrun.txt"
+  expect_verdict "the overrun" "inconclusive gap peer? $(usual_faults)" "$OUT/overrun.txt"
   over_grant
 }

@@ -109,7 +109,6 @@ scenario() {
   check_crash siw-bad-reply "siw survives a listener that does not speak MPA" in_guest greeted_by_text
   reboot_guest
   # With no server behind it, the gateway is such a listener.
-  start gateway smbdirect gateway --listen "$HOST_RDMA_PORT" --to "$SAMBA_PORT"
-  await_line gateway '^listening'
+  start_gateway
   check_crash 'stale-timer?' "the client survives 60 mounts that fail" fail_mounts
 }

@@ -12,13 +12,14 @@ check_formats() {
   env -C "$KERNEL_SOURCE" perl "$LAB/lib/formats.pl" "${sources[@]}" >"$samples.tsv"
   while IFS=$'\t' read -r place line; do
     count=$((count + 1))
-    # The first line makes it a log of SMB, whatever the second is.
-    printf '%s\n' 'ksmbd: running' "$line" >"$samples/format-$count.txt"
+    printf '%s\n' "$LINE_OF_SMB" "$line" >"$samples/format-$count.txt"
   done <"$samples.tsv"
   ((count > 0)) || die "found no format in $KERNEL_SOURCE"
+  printf '%s\n' "$LINE_OF_SMB" 'no kernel prints this line' >"$samples/control.txt"
   "$CHECKOUT/smbdirect" validate --json "$samples"/*.txt >"$samples.json" 2>"$samples.err" || status=$?
   [[ $status != 2 && -s $samples.json ]] || die "validate exited $status: $(<"$samples.err")"
   unread=$(jq -r '.observations[] | select(.kind == "skipped") | .text' "$samples.json")
+  [[ $unread == */control.txt* ]] || die "validate's report does not name a file whose line has no form, so nothing can be checked"
   count=0
   while IFS=$'\t' read -r place line; do
     count=$((count + 1))

@@ -4,6 +4,8 @@
 # Modules that the lab has built are out of tree and unsigned.
 readonly OUR_TAINTS=$(((1 << 12) | (1 << 13)))
 readonly TAINT_LETTERS=PFSRMBUDAWCIOELKXTNJ
+# It reports nothing, and makes any text a log that validate reads.
+readonly LINE_OF_SMB='ksmbd: running'
 
 # keep_kernel_log CONTROL DIRECTORY: after the guest has ended. A second boot's is dmesg-2.txt.
 keep_kernel_log() {
@@ -37,12 +39,20 @@ fault_with_splat() {
   done < <(kernel_faults)
 }
 
+# validate refuses a log in which nothing concerns it, as after a soak that met no error. That is the only
+# reason if one line of ksmbd's is enough for it to read the log.
+has_nothing_to_judge() {
+  local status=0
+  [[ -s $1 ]] && ! grep -aq 'Call Trace' "$1" || return
+  { cat "$1" && printf '\n%s\n' "$LINE_OF_SMB"; } | smbdirect validate - >/dev/null 2>&1 || status=$?
+  [[ $status == [013] ]]
+}
+
 # judge_splats LOG: sets EXCUSED if one was expected.
 judge_splats() {
   local log=$1 report status=0 kind function line text fault title
   report=$(smbdirect validate --json "$log" 2>&1 </dev/null) || status=$?
-  # validate refuses a log in which nothing concerns it, as after a soak that met no error.
-  if [[ $status == 2 && $report == *"no known form"* ]] && ! grep -q 'Call Trace' "$log"; then
+  if ((status == 2)) && has_nothing_to_judge "$log"; then
     pass "${log##*/} is judged" "$(wc -l <"$log") lines, with no splat and none of SMB Direct"
     return
   elif [[ $status != [013] ]]; then

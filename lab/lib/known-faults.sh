@@ -36,11 +36,13 @@ fault_is_absent() {
   fi
 }
 
-# linux_faults initiator|listener: the items for what this kernel does wrong in that role when busy.
+# linux_faults [initiator|listener]: the items for what this kernel does wrong when busy, in that role or in both.
 linux_faults() {
-  local items=()
-  ! kernel_has B3 && ! kernel_has H1 || items+=("last-credit:$1?")
-  ! kernel_has B5 || items+=("empty-in-train:$1?")
+  local role items=()
+  for role in ${1:-initiator listener}; do
+    ! kernel_has B3 && ! kernel_has H1 || items+=("last-credit:$role?")
+    ! kernel_has B5 || items+=("empty-in-train:$role?")
+  done
   echo "${items[*]}"
 }
 

@@ -90,6 +90,33 @@ check_changes() {
   changes_as "not run" ok -
 }
 
+# unused_are EXPECTED FILE: what try calls unused of all modules, after one run on siw that left this file.
+unused_are() {
+  local TRY_OUT TRY_RUNS=(run:siw) TOUCHED=(smbdirect ksmbd cifs siw rdma_rxe) found title="a run that leaves $2 has not used $1"
+  TRY_OUT=$(mktemp -d "$SCRATCH/used.XXXXXX")
+  mkdir "$TRY_OUT/after"
+  echo 'CIFS: Attempting to mount' >"$TRY_OUT/after/$2"
+  found=$(unused_modules . | paste -sd ' ')
+  if [[ $found == "$1" ]]; then pass "$title"; else fail "$title" "it is said of $found"; fi
+}
+
+# log_is ok|FAILED TITLE TEXT: how a kernel's log with just this text is judged.
+log_is() {
+  local OUT=$SCRATCH found
+  printf %s "$3" >"$SCRATCH/dmesg.txt"
+  found=$(TALLY=/dev/null judge_splats "$SCRATCH/dmesg.txt")
+  if [[ $found == "$1 "* ]]; then pass "$2"; else fail "$2" "$found"; fi
+}
+
+check_judging() {
+  unused_are "smbdirect ksmbd cifs rdma_rxe" other.log
+  unused_are "cifs rdma_rxe" ksmbd.log
+  unused_are "ksmbd rdma_rxe" dmesg.txt
+  log_is ok "a log without a line of SMB passes" '[    0.1] Linux version 6.12.1'
+  log_is FAILED "an empty log does not" ''
+  log_is FAILED "nor does one with a trace that validate cannot place" '[    0.1] Call Trace:'
+}
+
 # tries_as TITLE STATUS PATTERN NAME TRY_OPTION...: the pattern is for the report of the changes.
 tries_as() {
   local status=0 out=$LAB/target/self-test/$4
@@ -110,6 +137,8 @@ self_test() {
   negotiation_patch warning 'WARN_ON_ONCE(1);'
   check_reading
   check_changes
+  build_command_line
+  check_judging
   tries_as "a WARN in the negotiation is a regression" 1 'regressed [^:]*: no splat of the kind warning in smb' warning --quick
   if grep -qs 'The kernel reports a warning' "$LAB"/target/self-test/warning/after/*/report.html; then
     pass "the regression has a page"

@@ -87,23 +87,21 @@ changes() {
     --arg completes "$COMPLETES" "include \"changes\"; changes(\$before; \$after; \$completes) | $1"
 }
 
-# A patch to a provider that no run uses would be called harmless.
-check_providers_are_used() {
-  local module
-  for module in "${TOUCHED[@]}"; do
-    [[ $module != siw && $module != rdma_rxe ]] || [[ "$* " == *":${module#rdma_} "* ]] ||
-      die "the patches change $module, and none of the chosen runs uses it"
-  done
+# is_used MODULE: whether the patched guests use it. If not, any patch to it would be called harmless.
+is_used() {
+  case $1 in
+    siw | rdma_rxe) [[ "${TRY_RUNS[*]} " == *":${1#rdma_} "* ]] ;;
+    cifs) grep -aqr --include='dmesg*.txt' 'CIFS: Attempting to mount' "$TRY_OUT/after" ;;
+    ksmbd) [[ -n $(find "$TRY_OUT/after" -name ksmbd.log) ]] ;;
+    smbdirect) is_used cifs || is_used ksmbd ;;
+  esac
 }
 
-# Prints each touched end that no patched guest has used.
+# unused_modules PATTERN: prints those that the patches change, of the modules that match it.
 unused_modules() {
   local module
   for module in "${TOUCHED[@]}"; do
-    case $module in
-      cifs) grep -aqr --include='dmesg*.txt' 'CIFS: Attempting to mount' "$TRY_OUT/after" || echo cifs ;;
-      ksmbd) [[ -n $(find "$TRY_OUT/after" -name ksmbd.log) ]] || echo ksmbd ;;
-    esac
+    [[ ! $module =~ $1 ]] || is_used "$module" || echo "$module"
   done
 }
 
@@ -117,7 +115,7 @@ report_changes() {
   changes as_text | tee "$TRY_OUT/changes.txt"
   regressed=$(changes 'count("regressed")')
   failing=$(changes 'map(select(still_failing)) | length')
-  unused=$(unused_modules)
+  unused=$(unused_modules .)
   ERROR_STATUS=1
   ((regressed == 0)) || exit 1
   ((failing == 0)) || { say "what fails both times says nothing of the patches" && exit 3; }
@@ -125,7 +123,7 @@ report_changes() {
 }
 
 try() {
-  local entry=scenario junit='' names=() patches=() runs FRESH=false TRY_OUT=${OUT_OPTION:-$LAB/target/try}
+  local entry=scenario junit='' names=() patches=() unused TRY_RUNS FRESH=false TRY_OUT=${OUT_OPTION:-$LAB/target/try}
   while (($# > 0)); do
     case $1 in
       --quick) entry=quick ;;
@@ -144,7 +142,7 @@ try() {
   [[ -z $junit || (-w ${junit%/*}/ && ! -d $junit) ]] || die "cannot write ${junit@Q}"
   [[ ${#names[@]} != 0 || ${#WORKLOADS[@]} != 0 ]] || names=("${TRY_SCENARIOS[@]}")
   [[ $entry != quick || ${names[*]} != "${TRY_SCENARIOS[*]}" ]] || names=("${TRY_SCENARIOS[0]}")
-  select_runs runs "$entry" "${names[@]}"
+  select_runs TRY_RUNS "$entry" "${names[@]}"
   prepare_scratch
   # Status 1 is for a regression alone.
   ERROR_STATUS=2
@@ -152,13 +150,15 @@ try() {
   clear_results "$junit"
   install_packages git
   split_patches "${patches[@]}"
-  prepare_scenarios "${runs[@]}"
+  prepare_scenarios "${TRY_RUNS[@]}"
   apply_patches
-  check_providers_are_used "${runs[@]}"
+  # For a provider that is known before the runs, which take long.
+  unused=$(unused_modules 'siw|rxe')
+  [[ -z $unused ]] || die "the patches change ${unused//$'\n'/ and }, and none of the chosen runs uses it"
   build_patched "$SCRATCH/patched"
-  (($(nproc) >= 4 || ${#runs[@]} == 1)) || CPUS=${CPUS:-1}
-  play_side before baseline "$entry" "${runs[@]}"
+  (($(nproc) >= 4 || ${#TRY_RUNS[@]} == 1)) || CPUS=${CPUS:-1}
+  play_side before baseline "$entry" "${TRY_RUNS[@]}"
   say "now with the patched ${TOUCHED[*]}"
-  MODULES=$SCRATCH/patched KERNEL_SOURCE=$PATCHED play_side after run_scenario "$entry" "${runs[@]}"
+  MODULES=$SCRATCH/patched KERNEL_SOURCE=$PATCHED play_side after run_scenario "$entry" "${TRY_RUNS[@]}"
   report_changes "$junit"
 }

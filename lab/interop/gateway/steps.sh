@@ -15,17 +15,14 @@ overlooked() {
 start_gateway_on_host() {
   gateway_options
   ADDRESS=$HOST_ADDRESS
-  start gateway smbdirect gateway --listen "$HOST_RDMA_PORT" --to "$SAMBA_PORT" --capture "$OUT/gateway.pcapng" \
-    "${OPTIONS[@]}" "$@"
-  await_line gateway '^listening'
+  start_gateway --capture "$OUT/gateway.pcapng" "${OPTIONS[@]}" "$@"
 }
 
 start_gateway_in_guest() {
-  local -A port=([rxe]=445 [siw]=5445)
   NAME=warm-up
   gateway_options
   ADDRESS=$SERVER_ADDRESS
-  in_guest start gateway smbdirect gateway --fabric verbs --listen "$ADDRESS:${port[$PROVIDER]}" --to "$HOST_ADDRESS:445" "${OPTIONS[@]}"
+  in_guest start gateway smbdirect gateway --fabric verbs --listen "$ADDRESS:${RDMA_PORTS[$PROVIDER]}" --to "$HOST_ADDRESS:445" "${OPTIONS[@]}"
   in_guest await_line gateway '^listening'
   # cifs.ko waits 5 s to be accepted, and a JVM under emulation can take longer the first time.
   await in_guest mount_cifs "$ADDRESS" 255 unsigned 2>>"$OUT/warm-up.log"

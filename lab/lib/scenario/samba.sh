@@ -9,6 +9,13 @@ start_samba() {
   await_from samba is_listening "$SAMBA_PORT"
 }
 
+# start_gateway [OPTION...]: our gateway on 127.0.0.1:$HOST_RDMA_PORT, in front of Samba. `stop gateway` ends it.
+# shellcheck disable=SC2120
+start_gateway() {
+  start gateway smbdirect gateway --listen "$HOST_RDMA_PORT" --to "$SAMBA_PORT" "$@"
+  await_line gateway '^listening'
+}
+
 # prepare_samba [GLOBAL_SETTING...]: sets SAMBA_COMMAND to what serves it.
 prepare_samba() {
   local state account samba

@@ -5,6 +5,7 @@
 readonly CLIENT_ADDRESS=192.0.2.1 SERVER_ADDRESS=192.0.2.2
 # QEMU's user network, which leads nowhere but to the forwarded ports.
 readonly GUEST_ADDRESS=10.0.2.15 HOST_ADDRESS=10.0.2.100
+declare -rA RDMA_PORTS=([rxe]=445 [siw]=5445)
 # Throwaway log-on, the same for ksmbd and Samba.
 readonly SMB_SHARE=share SMB_USER=lab SMB_PASSWORD=lab-password
 readonly CIFS_OPTIONS=rdma,vers=3.1.1,username=$SMB_USER,password=$SMB_PASSWORD
