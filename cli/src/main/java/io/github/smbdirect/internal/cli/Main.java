@@ -43,7 +43,7 @@ import picocli.CommandLine.Command;
       "0:All came out as expected.",
       "1:A rule is broken, or a result is not the expected one.",
       "2:The command line is wrong, or a file cannot be read or written.",
-      "3:The question is left open."
+      "3:The result is inconclusive."
     })
 public final class Main implements Subcommand.Parent {
   private static final List<Class<? extends Subcommand>> SUBCOMMANDS =

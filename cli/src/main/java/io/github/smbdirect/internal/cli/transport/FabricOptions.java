@@ -33,7 +33,7 @@ abstract sealed class FabricOptions permits ConnectingOptions, ListeningOptions 
       names = "--no-crc",
       description =
           "On iwarp, do not ask for a checksum on each frame. One is still used if the other"
-              + " end asks.")
+              + " end asks. When probe and explore connect, they never ask.")
   private boolean noCrc;
 
   public FabricName name() {
