@@ -100,12 +100,12 @@ unused_are() {
   if [[ $found == "$1" ]]; then pass "$title"; else fail "$title" "it is said of $found"; fi
 }
 
-# log_is ok|FAILED TITLE TEXT: how a kernel's log with just this text is judged.
+# log_is ok|FAILED TITLE TEXT: the last result for a kernel's log with just this text.
 log_is() {
   local OUT=$SCRATCH found
   printf %s "$3" >"$SCRATCH/dmesg.txt"
   found=$(TALLY=/dev/null judge_splats "$SCRATCH/dmesg.txt")
-  if [[ $found == "$1 "* ]]; then pass "$2"; else fail "$2" "$found"; fi
+  if [[ ${found##*$'\n'} == "$1 "* ]]; then pass "$2"; else fail "$2" "$found"; fi
 }
 
 check_judging() {
@@ -114,7 +114,7 @@ check_judging() {
   unused_are "ksmbd rdma_rxe" dmesg.txt
   log_is ok "a log without a line of SMB passes" '[    0.1] Linux version 6.12.1'
   log_is FAILED "an empty log does not" ''
-  log_is FAILED "nor does one with a trace that validate cannot place" '[    0.1] Call Trace:'
+  log_is FAILED "nor does one with a piece of a splat" '[    0.1] Call Trace:'
 }
 
 # tries_as TITLE STATUS PATTERN NAME TRY_OPTION...: the pattern is for the report of the changes.
