@@ -86,12 +86,12 @@ class LimitsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "7.0" + RXE + " --fragmented-size, 341700, 341701, (B4)",
-    "7.0" + RXE + " --receive-credit-max, 130, 129, (B4)",
-    "7.0" + MLX5 + " --descriptors, 9, 10, (B7)",
-    "6.1 --max-send-sge, 6, 5, (B10)",
-    "6.0 --max-send-sge, 16, 15, (B10)",
-    "7.0 --max-recv-sge, 1, 0, (B10)",
+    "7.0" + RXE + " --fragmented-size, 341700, 341701, bug B4 (",
+    "7.0" + RXE + " --receive-credit-max, 130, 129, bug B4 (",
+    "7.0" + MLX5 + " --descriptors, 9, 10, bug B7 (",
+    "6.1 --max-send-sge, 6, 5, bug B10 (",
+    "6.0 --max-send-sge, 16, 15, bug B10 (",
+    "7.0 --max-recv-sge, 1, 0, bug B10 (",
     "7.0 --send-size, 12288, 12289, send-size:",
     "7.0 --receive-size, 1029, 1028, fragmented-size:",
     "7.0" + SIW + " --max-qp-wr, 284, 283, queue-limit:",
@@ -103,8 +103,8 @@ class LimitsTest {
   void warnsExactlyBeyondEachLimit(String arguments, int safe, int unsafe, String warning) {
     Result beyond = limits(arguments + " " + unsafe);
 
-    assertThat(limits(arguments + " " + safe).out()).startsWith("Linux").doesNotContain(warning);
-    assertThat(beyond.out()).contains(warning);
+    assertThat(limits(arguments + " " + safe).out().replaceAll("\\s+", " ")).startsWith("Linux").doesNotContain(warning);
+    assertThat(beyond.out().replaceAll("\\s+", " ")).contains(warning);
     assertThat(beyond.exit()).isEqualTo(1);
   }
 

@@ -32,9 +32,14 @@ public record BugFiles(UnaryOperator<String> files) {
     Set<String> seen = new HashSet<>();
     return CODE.matcher(text)
         .replaceAll(code ->
-            seen.add(code.group()) && spec.files().containsKey(file(code.group()))
+            seen.add(code.group()) && has(spec, code.group())
                 ? Matcher.quoteReplacement(new BugFiles(spec::text).named(code.group()))
                 : "$0");
+  }
+
+  /** A user's copy of {@code spec} need not have a file for each bug that its models name. */
+  public static boolean has(SpecFiles spec, String bug) {
+    return spec.files().containsKey(file(bug));
   }
 
   /** Returns a bug's code with its name, since a code alone tells a reader nothing. */

@@ -146,7 +146,8 @@ public record Model(
           default -> throw new SpecException(file + ": \"shows:\" takes bug or fix");
         };
     List<String> named = texts.stream().map(text -> BugFiles.withNames(spec, text)).toList();
-    return new Bug(id, bugs.summary(id), named.get(0), named.get(1), named.get(2));
+    String name = BugFiles.has(spec, id) ? bugs.summary(id) : "";
+    return new Bug(id, name, named.get(0), named.get(1), named.get(2));
   }
 
   public Outcome.Result expect() {

@@ -105,7 +105,13 @@ class ModelTest {
           models.resolve(model.name() + ".cfg"),
           told + SPEC.text(model.file()).replaceAll(".* (policy|shows): .*\n", ""));
     }
-    assertThat(Model.all(SpecFiles.read(directory)))
+    // Without bugs/ it lacks the bugs' names, and nothing else.
+    SpecFiles flat = SpecFiles.read(directory);
+    assertThat(Model.named(flat, "B3").bug().orElseThrow().name()).isEmpty();
+    for (String file : SPEC.files().keySet()) {
+      flat = file.startsWith("bugs/") ? flat.with(file, SPEC.text(file)) : flat;
+    }
+    assertThat(Model.all(flat))
         .usingRecursiveFieldByFieldElementComparatorIgnoringFields("file")
         .containsExactlyElementsOf(Model.all(SPEC));
   }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 class MailsTest {
   private static final String LINE = "[ 77.000001] CIFS: VFS: smbd_recv_buf:1900 disconnected\n";
+  private static final String QUOTE = "CIFS: VFS: smbd_recv_buf:1900 disconnected";
   private static final String WORDS = "Content-Type: text/plain\n\nSee what I have attached.\n";
   private static final String SEPARATOR = "From user@example.org Thu Jan  1 00:00:00 1970\n";
 
@@ -61,7 +62,7 @@ class MailsTest {
             mail.getBytes(UTF_16),
             Packing.compressed("gz", (SEPARATOR + mail).getBytes(UTF_8)))) {
       Report report = Packing.judge(saved);
-      assertThat(disconnect(report)).isEqualTo(Place.line("all/kern.log", 1));
+      assertThat(disconnect(report)).isEqualTo(Place.line("all/kern.log", 1, QUOTE));
       assertThat(kinds(report)).doesNotContain("unreadable");
       assertThat(report.files()).containsExactly("all/kern.log");
     }
@@ -76,7 +77,7 @@ class MailsTest {
             SEPARATOR + mail(picture) + SEPARATOR + mail(picture, WORDS + LINE),
             "From: a@example.org\nContent-Transfer-Encoding: base64\n\n" + LINE)) {
       long line = mail.substring(0, mail.indexOf(LINE)).lines().count() + 1;
-      assertThat(disconnect(judge(mail))).isEqualTo(Place.line("all", line));
+      assertThat(disconnect(judge(mail))).isEqualTo(Place.line("all", line, QUOTE));
     }
   }
 
@@ -90,10 +91,10 @@ class MailsTest {
 
         """
             + LINE.replace(" ", "=A0").replace("discon", "dis=\ncon");
-    assertThat(disconnect(judge(mail(quoted)))).isEqualTo(Place.line("all/für dich", 1));
+    assertThat(disconnect(judge(mail(quoted)))).isEqualTo(Place.line("all/für dich", 1, QUOTE));
     String body =
         "From: a@example.org\n" + attached("text/plain; charset=utf-16", LINE.getBytes(UTF_16));
-    assertThat(disconnect(judge(body))).isEqualTo(Place.line("all/part 1", 1));
+    assertThat(disconnect(judge(body))).isEqualTo(Place.line("all/part 1", 1, QUOTE));
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.github.smbdirect.internal.pages.Rulebook;
 import io.github.smbdirect.internal.pages.ValidationPage;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
+import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.timeline.Timelines;
 import io.github.smbdirect.internal.validation.Validator;
@@ -24,14 +25,20 @@ record FailurePage(Rulebook rulebook, Set<String> allowed) {
   /** {@code evidence} is the run's trace or capture, which alone may look healthy. */
   Page of(FailedRun run, Path evidence) throws IOException {
     Symptom symptom = run.symptom();
+    Report judged = judge(evidence);
+    Phrase where =
+        judged.findings().stream()
+            .filter(one -> one.side() != run.role() && symptom.name().equals(one.rule().name()))
+            .findFirst()
+            .map(one -> Phrase.of(" See %s.", one.first()))
+            .orElse(Phrase.EMPTY);
     Observation failure =
         ObservationKind.EXPLORED
-            .observed("%s The generated peer is the %s.", symptom.text(), run.role())
+            .observed("%s%s The generated peer is the %s.", symptom.text(), where, run.role())
             .advising(
                 "To play this again, give explore --seed %s --moves %s", run.seed(), run.moves())
             .headed("the far end fails with " + symptom.name() + symptom.situation().words)
             .about(run.role().peer());
-    Report judged = judge(evidence);
     Report report =
         judged.connections().size() == 1
             ? new Report(

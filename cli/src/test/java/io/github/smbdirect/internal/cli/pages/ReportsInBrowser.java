@@ -133,6 +133,7 @@ class ReportsInBrowser extends PageTests {
                 .strip()));
     assertThat(BROWSER.text("h1")).contains("failed");
     assertThat(BROWSER.text(".card")).contains("fails with reference-queues", "--seed 1 --moves");
+    assertThat(BROWSER.text(".card a.step")).isEqualTo(BROWSER.text(".finding a.step"));
     BROWSER.find(".finding a.step").click();
     assertThat(BROWSER.text(".chief")).contains("breaks reference-queues", "(expected ");
     assertSoundInEveryView();

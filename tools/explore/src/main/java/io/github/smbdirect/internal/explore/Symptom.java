@@ -52,9 +52,10 @@ public record Symptom(Kind kind, Optional<String> rule, Situation situation, Str
   }
 
   static Symptom of(Rule rule, Map<String, String> values) {
-    StringJoiner read = new StringJoiner(", ", " It read ", ".").setEmptyValue("");
+    StringJoiner read = new StringJoiner(", ", " The values were ", ".").setEmptyValue("");
     values.forEach((name, value) -> read.add(name + " = " + value));
-    return new Symptom(Kind.RULE, Optional.of(rule.name()), Situation.ANY, rule.text() + read);
+    String text = "It breaks the rule that says: \"" + rule.text() + "\"" + read;
+    return new Symptom(Kind.RULE, Optional.of(rule.name()), Situation.ANY, text);
   }
 
   /** Returns the rule's name or else the kind's. */

@@ -25,8 +25,8 @@ public final class LimitsReport {
                 Text.count(limits.warnings.size(), "warning"),
                 limits.complete() ? "" : "; not everything could be checked"));
     for (Warning warning : limits.warnings) {
-      String bug = warning.bug() == null ? "" : " (" + warning.bug().name() + ")";
-      lines.addAll(Text.wrap(2, warning.kind() + bug + ": " + warning.text()));
+      String bug = warning.bug() == null ? "" : " See the known bug " + warning.bug().named() + ".";
+      lines.addAll(Text.wrap(2, warning.kind() + ": " + warning.text() + bug));
     }
     if (!limits.missing.isEmpty()) {
       String names =

@@ -103,7 +103,7 @@ public final class CheckText {
         .bug()
         .filter(_ -> inFull)
         .ifPresent(bug -> {
-          particulars.put("bug", bug.id() + " (" + bug.name() + ")");
+          particulars.put("bug", bug.name().isEmpty() ? "" : bug.id() + " (" + bug.name() + ")");
           // The story is that of the expected counterexample, so any other outcome goes without.
           particulars.put("story", outcome.asExpected() ? bug.story() : "");
           particulars.put("affects", bug.affects());

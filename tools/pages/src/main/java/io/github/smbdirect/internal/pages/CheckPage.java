@@ -68,6 +68,7 @@ public final class CheckPage {
         + model.name()
         + model
             .bug()
+            .filter(bug -> !bug.name().isEmpty())
             .map(bug -> (bug.id().equals(model.name()) ? ": " : ", on ") + bug.name())
             .orElse("");
   }
