@@ -103,7 +103,9 @@ class LimitsTest {
   void warnsExactlyBeyondEachLimit(String arguments, int safe, int unsafe, String warning) {
     Result beyond = limits(arguments + " " + unsafe);
 
-    assertThat(limits(arguments + " " + safe).out().replaceAll("\\s+", " ")).startsWith("Linux").doesNotContain(warning);
+    assertThat(limits(arguments + " " + safe).out().replaceAll("\\s+", " "))
+        .startsWith("Linux")
+        .doesNotContain(warning);
     assertThat(beyond.out().replaceAll("\\s+", " ")).contains(warning);
     assertThat(beyond.exit()).isEqualTo(1);
   }

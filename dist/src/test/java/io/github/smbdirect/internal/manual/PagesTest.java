@@ -105,7 +105,9 @@ class PagesTest {
 
   @Test
   void eachKindOfObservationIsExplained() {
-    assertThat(Stream.concat(spans("guides/validate.md"), spans("reference/logs.md")))
+    assertThat(
+            Stream.of("guides/validate.md", "reference/logs.md", "guides/explore.md")
+                .flatMap(page -> spans(page)))
         .containsAll(
             EnumSet.complementOf(EnumSet.of(ObservationKind.ADVICE)).stream()
                 .map(ObservationKind::toString)

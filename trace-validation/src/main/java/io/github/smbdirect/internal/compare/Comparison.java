@@ -6,6 +6,7 @@ import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Fact;
 import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.results.Observation;
+import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Two reports side by side. Facts are those of each report's busiest connection; findings and
+ * Two reports side by side. Facts are those of one connection in each report; findings and
  * observations are those of all its connections.
  *
  * @param remarks what a reader must know to read the figures properly
@@ -45,7 +46,8 @@ public record Comparison(Column a, Column b, List<String> remarks) {
               .mapToLong(Finding::count)
               .sum();
       boolean open =
-          report.connections().stream().anyMatch(c -> c.notJudged().contains(rule.name()));
+          report.messages() == 0
+              || report.connections().stream().anyMatch(c -> c.notJudged().contains(rule.name()));
       return Optional.of(count == 0 && open ? "not judged" : Long.toString(count));
     }
 
@@ -58,7 +60,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
     }
 
     private Map<Fact, Fact.Value> facts() {
-      return busiest(report).map(ConnectionReport::facts).orElse(Map.of());
+      return compared(report).map(ConnectionReport::facts).orElse(Map.of());
     }
   }
 
@@ -75,11 +77,16 @@ public record Comparison(Column a, Column b, List<String> remarks) {
     }
   }
 
-  /** Returns the connection with the most messages, or else with the most facts. */
-  public static Optional<ConnectionReport> busiest(Report report) {
+  /**
+   * Returns the busiest connection that failed, or else the busiest of all: a hang is often
+   * followed by a new connection, which may carry more. One without messages comes last.
+   */
+  public static Optional<ConnectionReport> compared(Report report) {
     return report.connections().stream()
         .max(
-            Comparator.comparingLong(ConnectionReport::messageCount)
+            Comparator.comparing((ConnectionReport c) -> c.messageCount() > 0)
+                .thenComparing(c -> c.outcome() == Outcome.FAILED)
+                .thenComparingLong(ConnectionReport::messageCount)
                 .thenComparingInt(c -> c.facts().size()));
   }
 
@@ -89,12 +96,14 @@ public record Comparison(Column a, Column b, List<String> remarks) {
     for (int i = 0; i < 2; i++) {
       Report report = i == 0 ? a : b;
       if (report.connections().size() > 1) {
+        ConnectionReport compared = compared(report).orElseThrow();
         all.add(
-            "%s has %d connections; its figures are those of the busiest, %s."
+            "%s has %d connections; its figures are those of the busiest%s, %s."
                 .formatted(
                     i == 0 ? "A" : "B",
                     report.connections().size(),
-                    busiest(report).orElseThrow().title()));
+                    compared.outcome() == Outcome.FAILED ? " that failed" : "",
+                    compared.title()));
       }
     }
     return new Comparison(new Column(nameA, a), new Column(nameB, b), all);

@@ -47,7 +47,7 @@ public final class Replay {
     this.facts = facts;
   }
 
-  /** Judges the capture, replays its busiest connection, and closes the source. */
+  /** Judges the capture, replays the connection that is compared, and closes the source. */
   public static Comparison compare(Specification spec, Source source, Timelines timelines)
       throws IOException {
     SmbDirectFilter connections = new SmbDirectFilter(spec, source.name(), true, timelines);
@@ -72,16 +72,16 @@ public final class Replay {
             results.stream().map(SmbDirectFilter.Result::report).toList(),
             connections.observations(),
             Set.of());
-    ConnectionReport busiest =
-        Comparison.busiest(captured)
+    ConnectionReport compared =
+        Comparison.compared(captured)
             .orElseThrow(() ->
                 new UnreadableException(
                     source.name(), "it has no SMB Direct connection to replay"));
-    Replay replay = new Replay(source.name(), busiest.facts());
+    Replay replay = new Replay(source.name(), compared.facts());
     Report ours =
         replay.run(
             new Validator(spec, Set.of(), timelines),
-            results.get(captured.connections().indexOf(busiest)).workload());
+            results.get(captured.connections().indexOf(compared)).workload());
     return Comparison.of(source.name(), captured, "our engine, replaying it", ours, replay.remarks);
   }
 

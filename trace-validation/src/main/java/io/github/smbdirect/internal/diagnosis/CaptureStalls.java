@@ -98,10 +98,11 @@ public final class CaptureStalls extends Stalls {
           stopped(
               known ? ObservationKind.TIMEOUT : ObservationKind.STALL,
               Phrase.of(
-                  "the %s stopped in mid-train with %s unsent, %s",
+                  "the %s stopped in mid-train with %s unsent, %s%s",
                   side,
                   sides.unsent(side),
-                  known ? "though it has credit" : "perhaps for want of credit"),
+                  known ? "though it has credit" : "perhaps for want of credit",
+                  sides.peerInTrain(side)),
               lasted(lastAct)));
     }
     return sides.owesAnswer(side)

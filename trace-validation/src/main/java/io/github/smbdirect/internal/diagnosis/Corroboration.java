@@ -11,10 +11,12 @@ import java.util.stream.Stream;
 public final class Corroboration {
   private final boolean settled;
 
-  public Corroboration(List<ConnectionReport> captured) {
+  /** {@code general} are the observations on no one connection, where a splat would be. */
+  public Corroboration(List<ConnectionReport> captured, List<Observation> general) {
     // A capture that ends while a connection is open may have ended before the trouble began.
     settled =
         !captured.isEmpty()
+            && general.stream().noneMatch(one -> one.splat().isPresent())
             && captured.stream()
                 .allMatch(connection ->
                     connection.outcome() == Outcome.WORKED
@@ -50,7 +52,10 @@ public final class Corroboration {
   private static boolean isMereDoubt(Observation one) {
     return one.outcome() == Outcome.WORKED
         || switch (one.kind()) {
-          case GAP, DISCONNECT, CONNECT_FAILED -> true;
+          case DISCONNECT, CONNECT_FAILED -> true;
+          // One side's unfinished work may be a hang, which shows that the capture is of another
+          // run.
+          case GAP -> one.side() == null;
           default -> false;
         };
   }

@@ -70,6 +70,15 @@ public record FinalStates(Specification spec, Function<Side, Fields> states) {
     return Figure.bytes(side + "Unsent", size(side, "sendRemaining"));
   }
 
+  /** Adds to a sentence on the listener's train that the initiator has one too. */
+  Phrase peerInTrain(Side side) {
+    return Phrase.when(
+        side == SIDES.getFirst() && inTrain(side.peer()),
+        ". The %s is in the middle of a message too, with %s unsent",
+        side.peer(),
+        unsent(side.peer()));
+  }
+
   /** Says that some sides "has" or "had" no credit. */
   Phrase noCredit(List<Side> starved, String verb) {
     return starved.stream()

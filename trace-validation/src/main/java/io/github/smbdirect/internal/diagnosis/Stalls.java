@@ -68,8 +68,8 @@ public abstract sealed class Stalls
         .firstInTrain()
         .map(side ->
             Observation.gap(
-                    "the evidence ends in the middle of a message, of which the %s has %s unsent.",
-                    side, sides.unsent(side))
+                    "the evidence ends in the middle of a message, of which the %s has %s unsent%s.",
+                    side, sides.unsent(side), sides.peerInTrain(side))
                 .about(side)
                 .headed("the evidence ends in the middle of a message"));
   }

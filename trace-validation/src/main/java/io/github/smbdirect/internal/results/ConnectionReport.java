@@ -69,15 +69,12 @@ public record ConnectionReport(
 
   /** Returns this report with the file that it came from in its title. */
   public ConnectionReport in(String file) {
+    return titled(file + ": " + title);
+  }
+
+  public ConnectionReport titled(String other) {
     return new ConnectionReport(
-        file + ": " + title,
-        messages,
-        findings,
-        observations,
-        notJudged,
-        actions,
-        facts,
-        timelines);
+        other, messages, findings, observations, notJudged, actions, facts, timelines);
   }
 
   /** Returns this report with one more observation, after those that show a failure. */

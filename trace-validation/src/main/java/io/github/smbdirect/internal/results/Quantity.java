@@ -26,7 +26,7 @@ public enum Quantity {
   HIGHEST_BALANCE("highest credit balance"),
   LOWEST_BALANCE("lowest credit balance"),
   OUT_OF_CREDIT_AT_THE_END("out of credit at the end", Unit.TRUTH),
-  TIMES_OUT_OF_CREDIT("times out of credit"),
+  TIMES_OUT_OF_CREDIT("periods out of credit"),
   TIME_OUT_OF_CREDIT("time out of credit", Unit.NANOS),
   EMPTY_MESSAGES("empty messages", Unit.PERCENT),
   DATA_TRANSFERS("Data Transfers"),

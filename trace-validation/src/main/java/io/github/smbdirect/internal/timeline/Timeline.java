@@ -1,11 +1,15 @@
 package io.github.smbdirect.internal.timeline;
 
+import io.github.smbdirect.internal.input.Place;
+import io.github.smbdirect.internal.input.Position;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.tla.Judgement;
 import io.github.smbdirect.internal.tla.data.Fields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,6 +126,15 @@ public final class Timeline {
   /** Returns the side whose trace or recording this is, or the empty string. */
   public String viewpoint() {
     return viewpoint;
+  }
+
+  /** Returns the frame or line of the last step that is kept, and of one of these kinds. */
+  public Optional<Position> lastPlace(Set<Moment.Kind> kinds) {
+    return spans.reversed().stream()
+        .filter(span -> span instanceof Moment moment && kinds.contains(moment.kind()))
+        .findFirst()
+        .map(span -> ((Moment) span).place())
+        .map(place -> origin == Origin.CAPTURE ? Place.frame("", place) : Place.line("", place));
   }
 
   public List<Span> spans() {

@@ -104,7 +104,7 @@ final class Reading {
     }
     boolean several = judged.size() + failures.size() > 1;
     List<ConnectionReport> connections = new ArrayList<>();
-    var corroboration = new Corroboration(allCaptured);
+    var corroboration = new Corroboration(allCaptured, observations);
     for (Judged file : judged) {
       Stream.concat(file.observed().stream(), file.logged().stream().map(corroboration::logged))
           .forEach(one -> connections.add(several ? one.in(file.name()) : one));

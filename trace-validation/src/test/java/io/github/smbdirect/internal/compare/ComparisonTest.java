@@ -60,6 +60,17 @@ class ComparisonTest {
   }
 
   @Test
+  void aConnectionThatFailedIsComparedThoughAnotherCarriedMore() throws IOException {
+    var both =
+        Validator.bundled()
+            .validate(
+                List.of(CaptureBuilder.load("6.12-rxe-lowcredit10-8k").source(), HUNG.source()));
+    var compared = Comparison.compared(both).orElseThrow();
+    assertThat(compared).isEqualTo(both.connections().getLast());
+    assertThat(compared.messageCount()).isLessThan(both.connections().getFirst().messageCount());
+  }
+
+  @Test
   void aRuleThatWasNotJudgedIsNotCountedAsKept() throws IOException {
     assertThat(text(compare(HUNG, HUNG.frames(1000, HUNG.size())).differences()))
         .contains("finding last-credit (listener): 3 | not judged");

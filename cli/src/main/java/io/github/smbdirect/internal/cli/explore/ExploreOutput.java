@@ -77,7 +77,7 @@ final class ExploreOutput {
       if (run.trace().length > 0) {
         evidence = write(run, ".jsonl", run.trace());
       }
-      write(run, ".html", page.of(run, evidence).render().getBytes(UTF_8));
+      write(run, ".html", page.of(run, target, evidence).render().getBytes(UTF_8));
     }
   }
 

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
@@ -80,7 +82,7 @@ class ComparisonInBrowser extends PageTests {
   }
 
   @Test
-  void itTellsOfTroubleOnAConnectionThatItDoesNotDraw() throws IOException {
+  void itDrawsAConnectionThatFailedAndTellsOfTroubleOnTheOthers() throws IOException {
     Path both = directory.resolve("both.pcapng");
     Files.write(both, Files.readAllBytes(MUTE));
     Result.of(
@@ -95,8 +97,31 @@ class ComparisonInBrowser extends PageTests {
         both, Files.readAllBytes(directory.resolve("next.pcapng")), StandardOpenOption.APPEND);
     open("compare", SMALL, both);
     assertThat(BROWSER.text("main"))
-        .containsIgnoringCase("On another connection")
-        .contains("neither can ever send again");
+        .contains("neither can ever send again", "those of the busiest that failed")
+        .doesNotContainIgnoringCase("On another connection");
+    open("compare", SMALL, zip(MUTE, HUNG));
+    assertThat(BROWSER.text("main")).containsIgnoringCase("On another connection");
+  }
+
+  private Path zip(Path... files) throws IOException {
+    Path archive = directory.resolve("several.zip");
+    try (var out = new ZipOutputStream(Files.newOutputStream(archive))) {
+      for (Path file : files) {
+        out.putNextEntry(new ZipEntry(file.getFileName().toString()));
+        Files.copy(file, out);
+      }
+    }
+    return archive;
+  }
+
+  @Test
+  void runsAreSaidToAgreeOnlyInWhatBothShow() throws IOException {
+    open("compare", SMALL, SMALL);
+    assertThat(BROWSER.text("main")).contains("agree in every setting", "time without credit");
+    Path log = directory.resolve("one.log");
+    Files.writeString(log, "[ 50.100000] CIFS: VFS: RDMA transport established\n");
+    open("compare", SMALL, log);
+    assertThat(BROWSER.text("main")).contains("cannot be compared").doesNotContain("agree");
   }
 
   @Test

@@ -21,7 +21,8 @@ class CounterexampleInBrowser extends PageTests {
   void eachStepIsASentenceWithItsSideAndTheLastSaysWhatIsBroken() {
     Path page = open("check", "B3");
     assertThat(BROWSER.text("h1")).contains("B3: a last credit spent without a grant");
-    assertThat(BROWSER.text(".card")).contains("40 steps breaks NeverBothMute");
+    assertThat(BROWSER.text(".card"))
+        .contains("40 steps breaks NeverBothMute", "breaks the rule last-credit at step");
     BROWSER.view(390, 720, false);
     follow("Step through it");
     BROWSER.find(".changes summary").click();
@@ -53,6 +54,17 @@ class CounterexampleInBrowser extends PageTests {
     assertThat(BROWSER.text(".detail"))
         .contains("breaks last-credit", "Credits in hand 1 \u2192 0");
     assertSoundInEveryView();
+  }
+
+  @Test
+  void anEndlessRunShowsWhichStepsRepeat() {
+    open("check", "A2");
+    follow("go to its loop");
+    assertThat(BROWSER.text(".chief")).contains("repeat for ever, and this is one of them");
+    push("back");
+    assertThat(BROWSER.text(".chief")).doesNotContain("repeat for ever");
+    follow("go to its last step");
+    assertThat(BROWSER.text(".ending")).contains("this run never ends");
   }
 
   @Test

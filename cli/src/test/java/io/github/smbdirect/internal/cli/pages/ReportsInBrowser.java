@@ -132,11 +132,24 @@ class ReportsInBrowser extends PageTests {
                 .orElseThrow()
                 .strip()));
     assertThat(BROWSER.text("h1")).contains("failed");
-    assertThat(BROWSER.text(".card")).contains("fails with reference-queues", "--seed 1 --moves");
+    assertThat(BROWSER.text(".card"))
+        .contains("far end breaks reference-queues", "--seed 1 --moves");
     assertThat(BROWSER.text(".card a.step")).isEqualTo(BROWSER.text(".finding a.step"));
     BROWSER.find(".finding a.step").click();
     assertThat(BROWSER.text(".chief")).contains("breaks reference-queues", "(expected ");
     assertSoundInEveryView();
+  }
+
+  @Test
+  void anAllowedRuleIsNoFaultInTheDiagramEither() {
+    open(
+        "validate",
+        EVIDENCE.resolve("recordings/7.3-siw-over-grant.txt.gz"),
+        "--allow",
+        "grant-without-receive");
+    follow("line 1051");
+    assertThat(BROWSER.text(".chief")).contains("which you have allowed");
+    assertThat(BROWSER.findAll(".chief .card.bad")).isEmpty();
   }
 
   @Test

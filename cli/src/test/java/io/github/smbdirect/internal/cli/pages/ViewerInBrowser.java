@@ -148,6 +148,28 @@ class ViewerInBrowser extends PageTests {
   }
 
   @Test
+  void goingBackReturnsToTheFirstView() {
+    open("validate", HUNG);
+    follow("frame 2613");
+    BROWSER.driver().navigate().back();
+    BROWSER.settle();
+    assertThat(chosenPlace(".pane")).isEqualTo(2660);
+    assertThat(BROWSER.text(".chief")).contains("Both ends ran out of credits.");
+  }
+
+  @Test
+  void aFrameIsFoundInWhicheverConnectionHasIt() {
+    Path page = open("validate", SMALL, HEALTHY, HUNG);
+    BROWSER.open(page, "#run=2&frame=20");
+    assertThat(BROWSER.find(".pane").getAttribute("aria-label")).contains("guest-small");
+    goTo(".pane", 2613);
+    assertThat(BROWSER.text(".notice")).contains("another connection", "lowcredit10");
+    assertThat(chosenPlace(".pane")).isEqualTo(2613);
+    goTo(".pane", 999_999);
+    assertThat(BROWSER.text(".notice")).contains("No frame 999999");
+  }
+
+  @Test
   void theKeyboardAloneReachesAFindingAndMovesAndZooms() {
     open("validate", HUNG);
     BROWSER.press(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);

@@ -54,7 +54,7 @@ final class ProofLesson implements Experiments {
     return proof.failures().stream()
         .map(failed ->
             failed.kind() == Obligation.Kind.RANK
-                ? "The step " + failed.name() + " need not lower the rank."
+                ? "The step " + failed.name() + " can fail to lower the rank."
                 : "The step %s can break %s."
                     .formatted(failed.name(), String.join(" and ", failed.broken())))
         .toList();

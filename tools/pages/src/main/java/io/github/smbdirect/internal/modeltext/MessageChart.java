@@ -88,12 +88,16 @@ public final class MessageChart {
     }
     TlcValue ends = run.states().getLast().at("end");
     List<String> lines = new ArrayList<>(ending(run));
-    lines.addFirst(
-        "In the end the initiator holds %s, and the listener holds %s."
-            .formatted(
-                SIDES.stream()
-                    .map(side -> Text.count(ends.number(side, "sendCredits"), "credit"))
-                    .toArray()));
+    // Credits explain nothing while both ends have some, or outside a connection.
+    if (SIDES.stream().allMatch(side -> ends.at(side, "status").show().equals("CONNECTED"))
+        && SIDES.stream().anyMatch(side -> ends.number(side, "sendCredits") == 0)) {
+      lines.addFirst(
+          "In the end the initiator holds %s, and the listener holds %s."
+              .formatted(
+                  SIDES.stream()
+                      .map(side -> Text.count(ends.number(side, "sendCredits"), "credit"))
+                      .toArray()));
+    }
     return lines;
   }
 

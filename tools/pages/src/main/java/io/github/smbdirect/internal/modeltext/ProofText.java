@@ -112,7 +112,7 @@ public final class ProofText {
         switch (failed.kind()) {
           case ACTION -> "The step " + failed.name() + " can break " + broken + ".";
           case INITIAL -> "At the start, " + broken + " may be false.";
-          case RANK -> "The step " + failed.name() + " need not lower the rank.";
+          case RANK -> "The step " + failed.name() + " can fail to lower the rank.";
           case CONSEQUENCE, SITUATION, REST -> "The invariant does not imply " + broken + ".";
         };
     paragraph(withValues ? what + " Here " + NAMES + ":" : what);

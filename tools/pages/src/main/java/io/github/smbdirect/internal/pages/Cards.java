@@ -9,17 +9,16 @@ import static j2html.TagCreator.h3;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
-import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
-import io.github.smbdirect.internal.input.Place;
 import io.github.smbdirect.internal.input.Position;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Observation;
+import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.timeline.Moment;
-import io.github.smbdirect.internal.timeline.Timeline;
 import j2html.tags.DomContent;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +46,7 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
   }
 
   DomContent all() {
-    return each(troubles("What went wrong"), findings(false), rest());
+    return each(troubles("What went wrong"), faults(), rest());
   }
 
   /** A cause that names no place follows from the trouble before it, or else shows at the end. */
@@ -63,26 +62,27 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
     return group(heading, cards.stream());
   }
 
-  /** Returns the rules that healthy Linux breaks too, or else the others. */
-  DomContent findings(boolean usual) {
+  DomContent faults() {
+    return findings("Rules broken", Standing.FAULT);
+  }
+
+  private DomContent findings(String heading, Standing standing) {
     return group(
-        usual ? "Rules that healthy Linux breaks too" : "Rules broken",
+        heading,
         connection.findings().stream()
-            .filter(finding -> LinuxDepartures.remark(connection, finding).isPresent() == usual)
+            .filter(finding -> Standing.of(finding, connection, report) == standing)
             .map(finding -> new FindingCard(finding, connection, report, links).card(viewer)));
   }
 
   /** Returns what is neither trouble nor an unusual finding. */
   DomContent rest() {
-    boolean whole = report.observations().stream().noneMatch(Observation::inconclusive);
     return each(
-        findings(true),
+        findings("Rules that you have allowed", Standing.ALLOWED),
+        findings("Rules that healthy Linux breaks too", Standing.USUAL),
         group(
             "What the evidence cannot show",
-            cards(connection.observations(), links, Cards::isDoubt)),
-        connection.verdict(Set.of()) == Verdict.CONFORMS
-            ? p(whole ? "No rule is broken, and the evidence is whole." : "No rule is broken.")
-            : text(""),
+            connection.observations().stream().filter(Cards::isDoubt).map(this::doubt)),
+        connection.verdict(Set.of()) == Verdict.CONFORMS ? p("No rule is broken.") : text(""),
         notes(connection.observations(), links),
         connection.notJudged().isEmpty()
             ? text("")
@@ -91,15 +91,19 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
                 p(plain(String.join(", ", connection.notJudged())))));
   }
 
+  /** What one side leaves open shows at the end. */
+  private DomContent doubt(Observation one) {
+    return new ObservationCard(one, links)
+        .card(lastStep().filter(_ -> one.side() != null && one.outcome() == Outcome.UNKNOWN));
+  }
+
   /** Returns what went wrong on no one connection, such as a crash of the kernel. */
   static DomContent generalTroubles(Report report) {
-    return each(cards(report.observations(), Links.NONE, Observation::isTrouble));
+    return each(general(report, Observation::isTrouble));
   }
 
   static DomContent generalRest(Report report) {
-    return each(
-        each(cards(report.observations(), Links.NONE, Cards::isDoubt)),
-        notes(report.observations(), Links.NONE));
+    return each(each(general(report, Cards::isDoubt)), notes(report.observations(), Links.NONE));
   }
 
   /** Returns the words that the cards presume. */
@@ -110,26 +114,18 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
 
   private Optional<Position> lastStep() {
     return connection.timelines().stream()
-        .limit(1)
-        .flatMap(timeline ->
-            timeline.spans().getLast() instanceof Moment last
-                ? Stream.<Position>of(
-                    timeline.origin() == Timeline.Origin.CAPTURE
-                        ? Place.frame("", last.place())
-                        : Place.line("", last.place()))
-                : Stream.empty())
-        .findFirst();
+        .findFirst()
+        .flatMap(timeline -> timeline.lastPlace(EnumSet.allOf(Moment.Kind.class)));
   }
 
   private static boolean isDoubt(Observation one) {
     return one.matters() && !one.isTrouble();
   }
 
-  private static Stream<DomContent> cards(
-      List<Observation> observations, Links links, Predicate<Observation> wanted) {
-    return observations.stream()
+  private static Stream<DomContent> general(Report report, Predicate<Observation> wanted) {
+    return report.observations().stream()
         .filter(wanted)
-        .map(one -> new ObservationCard(one, links).card(Optional.empty()));
+        .map(one -> new ObservationCard(one, Links.NONE).card(Optional.empty()));
   }
 
   private static DomContent notes(List<Observation> observations, Links links) {

@@ -15,12 +15,14 @@ import static j2html.TagCreator.strong;
 import static j2html.TagCreator.summary;
 import static j2html.TagCreator.text;
 
+import io.github.smbdirect.internal.bugs.BugFiles;
 import io.github.smbdirect.internal.check.CheckReport;
 import io.github.smbdirect.internal.check.Counterexample;
 import io.github.smbdirect.internal.check.Model;
 import io.github.smbdirect.internal.check.Outcome;
 import io.github.smbdirect.internal.modeltext.CheckText;
 import io.github.smbdirect.internal.modeltext.MessageChart;
+import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.tla.source.Excerpt;
 import j2html.tags.DomContent;
@@ -121,7 +123,7 @@ public final class CheckPage {
     property
         .map(Excerpt::comment)
         .filter(comment -> !comment.isEmpty())
-        .ifPresent(comment -> ending.add("It promises: \"" + comment + "\""));
+        .ifPresent(comment -> ending.add("The specification says of it: \"" + comment + "\""));
     ending.addAll(MessageChart.standing(run));
     DomContent explanation =
         each(
@@ -135,14 +137,13 @@ public final class CheckPage {
     if (run.states().isEmpty()) {
       return explanation;
     }
-    ending.addFirst(run.property() + " is now broken.");
-    viewer.add(
-        ModelRun.of(
-            rulebook.spec(),
-            subject,
-            model.name(),
-            run,
-            ending.stream().map(Text::printable).toList()));
+    var steps = new ModelRun(rulebook.spec(), run);
+    ending.addFirst(
+        run.property()
+            + (steps.loop().isPresent()
+                ? " is broken, since this run never ends."
+                : " is now broken."));
+    viewer.add(steps.shown(subject, model.name(), ending.stream().map(Text::printable).toList()));
     int last = run.states().size() - 1;
     Links links = viewer.links(subject);
     return div(
@@ -155,12 +156,28 @@ public final class CheckPage {
                             + run.property()
                             + "."))),
             explanation,
-            p(plain(String.join(" ", MessageChart.setting(run)))),
+            each(steps.findings(), finding -> broken(finding, links)),
+            p(
+                plain(
+                    BugFiles.withNames(
+                        rulebook.files(), String.join(" ", MessageChart.setting(run))))),
             p(
                 links.toStep("Step through it", 0),
+                each(
+                    steps.loop().stream()
+                        .mapToObj(
+                            first -> each(text(", "), links.toStep("go to its loop", first)))),
                 text(", or "),
                 links.toStep("go to its last step", last),
                 text(".")))
         .withClasses("card", "bad");
+  }
+
+  private static DomContent broken(Finding finding, Links links) {
+    int step = (int) finding.first().number();
+    return p(
+        plain("The %s breaks the rule %s at ".formatted(finding.side(), finding.rule().name())),
+        links.toStep("step " + step, step),
+        plain(": \"" + finding.rule().text() + "\""));
   }
 }

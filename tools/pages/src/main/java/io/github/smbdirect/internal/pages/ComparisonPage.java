@@ -94,14 +94,14 @@ public final class ComparisonPage {
 
   private DomContent column(int subject, String letter, String name, Comparison.Column column) {
     Report report = column.report();
-    Optional<ConnectionReport> busiest = Comparison.busiest(report);
-    busiest.ifPresent(connection -> {
+    Optional<ConnectionReport> compared = Comparison.compared(report);
+    compared.ifPresent(connection -> {
       List<Timeline> timeline = connection.timelines().stream().limit(1).toList();
       Timelines.fit(timeline, ValidationPage.MOST_STEPS / 3);
-      viewer.add(subject, letter, letter + ": " + name, connection, timeline);
+      viewer.add(subject, letter, letter + ": " + name, connection, report, timeline);
     });
     Optional<Cards> cards =
-        busiest.map(connection -> new Cards(viewer, viewer.links(subject), connection, report));
+        compared.map(connection -> new Cards(viewer, viewer.links(subject), connection, report));
     return section(
         h2(plain(letter + ": " + name)).withTitle(Text.printable(column.name())),
         p(
@@ -111,8 +111,8 @@ public final class ComparisonPage {
                     + report.verdict()
                     + "\".")),
         Cards.generalTroubles(report),
-        each(cards.stream().map(own -> each(own.troubles("What went wrong"), own.findings(false)))),
-        elsewhere(report, busiest),
+        each(cards.stream().map(own -> each(own.troubles("What went wrong"), own.faults()))),
+        elsewhere(report, compared),
         Html.folded(
             "More about " + letter,
             each(
@@ -122,7 +122,6 @@ public final class ComparisonPage {
             Cards.generalRest(report)));
   }
 
-  /** A hang is often followed by a new connection, which may carry more. */
   private DomContent elsewhere(Report report, Optional<ConnectionReport> drawn) {
     List<ConnectionReport> troubled =
         report.connections().stream()
@@ -147,15 +146,20 @@ public final class ComparisonPage {
   private DomContent differences() {
     if (differing(Topic.SETTING, Topic.FINDING, Topic.STARVATION).isEmpty()) {
       return p(
-          comparison.differences().isEmpty()
-              ? "No differences in what both show."
-              : "Where both show them, they agree in their settings, their unusual findings and their time without credit.");
+          shared(Topic.SETTING)
+              ? "They agree in every setting that both show"
+                  + (shared(Topic.STARVATION) ? ", and in their time without credit." : ".")
+              : "There is no setting that both show, so their set-up cannot be compared.");
     }
     return div(
             topic("How they were set up", Topic.SETTING),
             topic("How often they broke a rule", Topic.FINDING),
             topic("Going without credit", Topic.STARVATION))
         .withClass("differences");
+  }
+
+  private boolean shared(Topic topic) {
+    return comparison.same().stream().anyMatch(row -> row.topic() == topic);
   }
 
   private List<Comparison.Row> differing(Topic... topics) {

@@ -48,7 +48,7 @@ record FindingCard(Finding finding, ConnectionReport connection, Report report, 
     Rule rule = finding.rule();
     Optional<String> usual = LinuxDepartures.remark(connection, finding);
     boolean allowed = report.allowed().contains(rule.name());
-    boolean prominent = usual.isEmpty() && !allowed;
+    boolean prominent = Standing.of(finding, connection, report) == Standing.FAULT;
     DomContent explanation =
         each(
             p(plain(rule.text()), span(" " + authority(rule)).withClass("muted")),
@@ -83,17 +83,14 @@ record FindingCard(Finding finding, ConnectionReport connection, Report report, 
     return connection.timelines().stream()
         .filter(_ -> links.drawn())
         .flatMap(timeline -> timeline.spans().stream())
-        .filter(
-            span -> span instanceof Moment moment && moment.cases().stream().anyMatch(this::isOf))
+        .filter(span ->
+            span instanceof Moment moment
+                && moment.cases().stream().anyMatch(broken -> Standing.isCase(broken, finding)))
         .map(span -> new Place(first.file(), first.unit(), ((Moment) span).place(), ""))
         .filter(place -> place.number() > first.number())
         .distinct()
         .limit(Math.min(MOST_LATER_CASES, finding.count() - 1))
         .toList();
-  }
-
-  private boolean isOf(Moment.Case broken) {
-    return broken.side() == finding.side() && broken.breach().rule().equals(finding.rule());
   }
 
   private DomContent link(Place place) {

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.check.TlcValue;
 import io.github.smbdirect.internal.input.Place;
 import io.github.smbdirect.internal.monitor.Findings;
 import io.github.smbdirect.internal.protocol.Side;
+import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Moment;
@@ -16,11 +17,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 
 /** Turns a counterexample into a timeline, and asks the Endpoint rules about each of its steps. */
 final class ModelRun {
   private final Specification spec;
+  private final int loop;
   private final Timeline timeline = Timelines.kept().start(Timeline.Origin.MODEL, "");
   private final Findings findings = new Findings(timeline);
   private final List<Step> steps = new ArrayList<>();
@@ -30,8 +33,9 @@ final class ModelRun {
    * What the page tells of a counterexample beyond its timeline.
    *
    * @param ending what is broken after the last step, and then how things stand
+   * @param loop the first of the steps that repeat for ever, or else the number of steps
    */
-  record Story(List<Step> steps, List<String> ending) {}
+  record Story(List<Step> steps, List<String> ending, int loop) {}
 
   /**
    * One step of it.
@@ -41,24 +45,34 @@ final class ModelRun {
    */
   record Step(String name, Map<String, Object> fields, Map<String, String> changes) {}
 
-  private ModelRun(Specification spec) {
+  ModelRun(Specification spec, Counterexample run) {
     this.spec = spec;
+    List<TlcValue> states = run.states();
+    loop = run.loopsTo() < 0 ? states.size() : run.loopsTo() + 1;
+    for (int i = 0; i < states.size(); i++) {
+      step(i, states.get(Math.max(0, i - 1)), states.get(i));
+    }
   }
 
-  static Viewer.Run of(
-      Specification spec, int subject, String title, Counterexample run, List<String> ending) {
-    var model = new ModelRun(spec);
-    List<TlcValue> states = run.states();
-    for (int i = 0; i < states.size(); i++) {
-      model.step(i, states.get(Math.max(0, i - 1)), states.get(i));
-    }
+  /** Returns the rules that its steps break. */
+  List<Finding> findings() {
+    return findings.violations();
+  }
+
+  /** Returns the first of the steps that repeat for ever, if any do. */
+  OptionalInt loop() {
+    return loop < steps.size() ? OptionalInt.of(loop) : OptionalInt.empty();
+  }
+
+  Viewer.Run shown(int subject, String title, List<String> ending) {
     return new Viewer.Run(
         subject,
         "",
         title,
-        model.timeline,
-        _ -> Viewer.Standing.FAULT,
-        new Story(model.steps, ending));
+        timeline,
+        _ -> Standing.FAULT,
+        List.of(),
+        new Story(steps, ending, loop));
   }
 
   private void step(int number, TlcValue before, TlcValue after) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An observation on a page: its headline, and then its cause, next step and aftermath apart. */
 record ObservationCard(Observation observation, Links links) {
+  private static final int LONGEST_PLACE = ", as line 1000000 shows.".length();
 
   /** {@code nearby} is where to look, if it names no frame or line of its own. */
   DomContent card(Optional<Position> nearby) {
@@ -51,10 +52,11 @@ record ObservationCard(Observation observation, Links links) {
     if (!cited.isEmpty()) {
       rows.add(row("In the log", div(each(cited, ObservationCard::quote)).withClass("cited")));
     }
-    boolean labelled = observation.isTrouble() && !rows.isEmpty();
+    boolean brief = saysNoMoreThanItsHeadline();
+    boolean labelled = observation.isTrouble() && !rows.isEmpty() && !brief;
     return div(
-            p(headline(observation.headline()), text(" "), kind()),
-            labelled ? text("") : p(cause),
+            p(brief ? strong(cause) : headline(), text(" "), kind()),
+            labelled || brief ? text("") : p(cause),
             rows.isEmpty()
                 ? text("")
                 : dl(labelled ? row("Cause", cause) : text(""), each(rows.stream())),
@@ -64,21 +66,26 @@ record ObservationCard(Observation observation, Links links) {
 
   /** Returns the short form, for what bears on neither verdict nor outcome. */
   DomContent note() {
-    boolean repeats = observation.text().startsWith(observation.headline());
+    DomContent all =
+        each(
+            observation.statement().sections().values().stream()
+                .map(section -> each(words(section), text(" "))));
     return div(
-            p(
-                headline(repeats ? observation.kind().headline : observation.headline()),
-                each(
-                    observation.statement().sections().values().stream()
-                        .map(section -> each(text(" "), words(section)))),
-                text(" "),
-                kind()),
+            p(saysNoMoreThanItsHeadline() ? strong(all) : each(headline(), text(" "), all), kind()),
             context())
         .withClass("note");
   }
 
-  private static DomContent headline(String words) {
-    return strong(plain(Html.asSentence(words)));
+  /** Then its cause heads it, since that adds only a place. */
+  private boolean saysNoMoreThanItsHeadline() {
+    String cause =
+        observation.statement().sections().getOrDefault(Section.CAUSE, Phrase.EMPTY).toString();
+    return cause.startsWith(observation.headline())
+        && cause.length() <= observation.headline().length() + LONGEST_PLACE;
+  }
+
+  private DomContent headline() {
+    return strong(plain(Html.asSentence(observation.headline())));
   }
 
   private DomContent kind() {

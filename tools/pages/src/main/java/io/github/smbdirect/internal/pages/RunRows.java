@@ -56,7 +56,7 @@ final class RunRows {
                 span instanceof Moment moment
                     && moment.cases().stream()
                         .map(run.standing())
-                        .anyMatch(standing -> standing != Viewer.Standing.WITHDRAWN));
+                        .anyMatch(standing -> standing != Standing.WITHDRAWN));
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Span span : run.timeline().spans()) {
       List<@Nullable Object> row = new ArrayList<>();
@@ -81,9 +81,9 @@ final class RunRows {
     row.add(moment.partOf() == null ? List.of() : partOf(moment.partOf()));
     row.add(moment.step() == null ? List.of() : step(moment.step()));
     for (Moment.Case broken : moment.cases()) {
-      Viewer.Standing standing = run.standing().apply(broken);
-      if (standing != Viewer.Standing.WITHDRAWN) {
-        row.add(viewer.caseOf(broken, standing == Viewer.Standing.USUAL));
+      Standing standing = run.standing().apply(broken);
+      if (standing != Standing.WITHDRAWN) {
+        row.add(viewer.caseOf(broken, standing));
       }
     }
   }

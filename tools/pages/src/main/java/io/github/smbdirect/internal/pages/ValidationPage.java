@@ -11,7 +11,6 @@ import static j2html.TagCreator.strong;
 import static j2html.TagCreator.summary;
 import static j2html.TagCreator.text;
 
-import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.report.Summary;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Observation;
@@ -69,7 +68,7 @@ public final class ValidationPage {
             .limit(mostConnections)
             .toList();
     Timelines.fit(shown.stream().flatMap(i -> all.get(i).timelines().stream()).toList(), steps);
-    shown.forEach(i -> viewer.add(i, "", title(i), all.get(i), all.get(i).timelines()));
+    shown.forEach(i -> viewer.add(i, "", title(i), all.get(i), report, all.get(i).timelines()));
 
     Page page = new Page(report.outcome() + ": " + name());
     page.with(
@@ -116,7 +115,7 @@ public final class ValidationPage {
 
   private String meaning() {
     return switch (report.verdict()) {
-      case CONFORMS -> "the evidence is whole, and breaks no rule that counts.";
+      case CONFORMS -> "as far as the evidence goes, it has no gap and breaks no rule that counts.";
       case INCONCLUSIVE ->
           "no rule that counts is broken, but something went wrong or the evidence is not whole.";
       case VIOLATES ->
@@ -132,9 +131,7 @@ public final class ValidationPage {
       return -1;
     }
     if (connection.findings().stream()
-        .anyMatch(f ->
-            LinuxDepartures.remark(connection, f).isEmpty()
-                && !report.allowed().contains(f.rule().name()))) {
+        .anyMatch(finding -> Standing.of(finding, connection, report) == Standing.FAULT)) {
       return 0;
     }
     if (Cards.hasTrouble(connection)) {

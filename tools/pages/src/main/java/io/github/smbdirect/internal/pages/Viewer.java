@@ -8,10 +8,11 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.text;
 
-import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Finding;
+import io.github.smbdirect.internal.results.Observation;
+import io.github.smbdirect.internal.results.Report;
 import io.github.smbdirect.internal.text.Text;
 import io.github.smbdirect.internal.timeline.Moment;
 import io.github.smbdirect.internal.timeline.Timeline;
@@ -66,16 +67,11 @@ final class Viewer {
       String title,
       Timeline timeline,
       Function<Moment.Case, Standing> standing,
+      List<Cited> cited,
       ModelRun.@Nullable Story story) {}
 
-  /** How a report takes a case of a broken rule. */
-  enum Standing {
-    FAULT,
-    /** Healthy Linux does it too. */
-    USUAL,
-    /** It belongs to no finding, as in a damaged recording. */
-    WITHDRAWN
-  }
+  /** A step at which the report places some trouble. */
+  record Cited(long place, @Nullable Side side, String headline) {}
 
   Viewer(Rulebook rulebook) {
     this.rulebook = rulebook;
@@ -91,6 +87,7 @@ final class Viewer {
       String letter,
       String title,
       ConnectionReport connection,
+      Report report,
       List<Timeline> timelines) {
     for (Timeline timeline : timelines) {
       String view =
@@ -101,19 +98,22 @@ final class Viewer {
               letter,
               title + view,
               timeline,
-              broken -> standing(broken, connection),
+              broken -> Standing.of(broken, connection, report),
+              cited(connection),
               null));
     }
   }
 
-  private static Standing standing(Moment.Case broken, ConnectionReport connection) {
-    return connection.findings().stream()
-        .filter(
-            found -> found.side() == broken.side() && found.rule().equals(broken.breach().rule()))
-        .map(found ->
-            LinuxDepartures.remark(connection, found).isPresent() ? Standing.USUAL : Standing.FAULT)
-        .findFirst()
-        .orElse(Standing.WITHDRAWN);
+  private static List<Cited> cited(ConnectionReport connection) {
+    return connection.observations().stream()
+        .filter(Observation::isTrouble)
+        .flatMap(one ->
+            one.place().stream()
+                .map(at ->
+                    new Cited(
+                        at.number(), one.side(), Text.printable(Html.asSentence(one.headline())))))
+        .distinct()
+        .toList();
   }
 
   Links links(int subject) {
@@ -122,7 +122,7 @@ final class Viewer {
 
   /** Returns the place where a script puts a rule's text with the values filled in. */
   DomContent filledRule(Finding finding) {
-    findings.add(caseOf(finding.side(), finding.rule(), false, "", finding.arguments()));
+    findings.add(caseOf(finding.side(), finding.rule(), Standing.FAULT, "", finding.arguments()));
     return div().attr("data-finding", findings.size() - 1);
   }
 
@@ -194,15 +194,17 @@ final class Viewer {
       Timeline.Origin origin,
       long length,
       List<List<@Nullable Object>> rows,
+      List<Cited> cited,
       ModelRun.@Nullable Story story) {}
 
   /**
    * A case of a broken rule.
    *
+   * @param excuse why it is no fault; or empty
    * @param read what the rule read and expected, in words; or empty
    * @param values those that its text refers to
    */
-  record CaseData(String rule, int side, boolean usual, String read, List<String> values) {}
+  record CaseData(String rule, int side, String excuse, String read, List<String> values) {}
 
   private record StepData(String name, Set<String> fields, List<HeaderField> header) {}
 
@@ -223,6 +225,7 @@ final class Viewer {
               timeline.origin(),
               timeline.length(),
               rows.of(run),
+              run.cited(),
               run.story()));
     }
     List<StepData> steps = new ArrayList<>();
@@ -244,20 +247,20 @@ final class Viewer {
   }
 
   /** A policy's rule mostly compares with a definition, whose value its text does not show. */
-  CaseData caseOf(Moment.Case broken, boolean usual) {
+  CaseData caseOf(Moment.Case broken, Standing standing) {
     Judgement.Breach breach = broken.breach();
     String read =
         breach.rule().level() == Rule.Level.MUST ? "" : FindingCard.inWords(breach.values().get());
-    return caseOf(broken.side(), breach.rule(), usual, read, breach.arguments().get());
+    return caseOf(broken.side(), breach.rule(), standing, read, breach.arguments().get());
   }
 
   private CaseData caseOf(
-      Side side, Rule rule, boolean usual, String read, List<Fields> arguments) {
+      Side side, Rule rule, Standing standing, String read, List<Fields> arguments) {
     RuleText text = rules.computeIfAbsent(rule, _ -> RuleText.of(rulebook.files(), rule));
     return new CaseData(
         rule.name(),
         side.index(),
-        usual,
+        standing.excuse(),
         Text.printable(read),
         text.values(arguments, rulebook.spec().unsignedFields()));
   }

@@ -25,16 +25,16 @@
     );
   };
 
-  function broken({ rule, side, usual, read }) {
+  function broken({ rule, side, excuse, read }) {
     const { text, authority } = data.rules[rule];
-    const heading = `The ${SIDES[side]} breaks ${rule}${usual ? ", as healthy Linux does" : ""}. `;
+    const heading = `The ${SIDES[side]} breaks ${rule}${excuse}. `;
     return element(
       "div",
-      { class: usual ? "card usual" : "card bad" },
+      { class: excuse ? "card usual" : "card bad" },
       element(
         "p",
         {},
-        element("b", {}, usual ? heading : `\u2717 ${heading}`),
+        element("b", {}, excuse ? heading : `\u2717 ${heading}`),
         `${text} `,
         element("span", { class: "muted" }, authority),
       ),
@@ -132,15 +132,16 @@
     if (row.kind === "stretch") return [summedUp(run, row)];
     const fields = row.shape && run.fields(row);
     const isMessage = row.shape?.header.length > 0;
-    const { ending, standing, variables } = run.story ? smbd.story(run, row) : {};
+    const { looping, ending, standing, variables } = run.story ? smbd.story(run, row) : {};
     return [
       element(
         "div",
         { class: "chief" },
         element("h3", {}, `${capital(run.placeOf(row))}: ${headline(run, row)}`),
         !run.story && circumstances(run, row),
+        row.trouble && element("p", { class: "fault" }, `\u2717 ${row.trouble.join(" ")}`),
         row.cases.map(broken),
-        ending,
+        ending || looping,
         isMessage ? header(fields, row) : (standing ?? (row.shape && plainFields(fields, row))),
       ),
       element(

@@ -3,9 +3,9 @@
   const { element, button, Plots, Sequence } = smbd;
 
   smbd.Pane = class {
-    /** `chosen` hears of each step that the reader chooses here. */
-    constructor(parent, run, id, chosen) {
-      Object.assign(this, { run, chosen, opened: new Set() });
+    /** `chosen` hears of each step that the reader chooses here, `elsewhere` of a frame it lacks. */
+    constructor(parent, run, id, chosen, elsewhere) {
+      Object.assign(this, { run, chosen, elsewhere, opened: new Set() });
       this.plots = new Plots(run, (row) => this.choose(row));
       this.sequence = new Sequence(run, id, Boolean(run.letter), (row) => this.visit(row));
       this.notice = element("p", { class: "notice", role: "status" });
@@ -37,7 +37,11 @@
       });
       const onsubmit = (event) => {
         event.preventDefault();
-        this.goTo(place.valueAsNumber);
+        const [least, most] = this.run.extent();
+        const asked = place.valueAsNumber;
+        const outside = unit === "frame" && (asked < least || asked > most);
+        if (outside && this.elsewhere(asked)) return;
+        this.goTo(asked);
         this.reveal();
       };
       const filter = element("input", {

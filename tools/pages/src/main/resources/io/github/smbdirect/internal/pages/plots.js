@@ -43,7 +43,12 @@
         key(true, "starved", "out of credit"),
         key(true, "train", "sending a train"),
         key(marked(true), "fault", "breaks a rule"),
-        key(marked(false), "fault usual", "breaks a rule as healthy Linux does"),
+        key(marked(false), "fault usual", "breaks a rule that is usual or allowed"),
+        key(
+          rows.some((row) => row.ends.some((end) => end.most === null)),
+          "unknown",
+          "blank where the credits are not known",
+        ),
         key(origin !== "CAPTURE", "posted", "receives that its peer has posted"),
         key(rows.length < length, "thinned", "least to most, where steps are left out"),
       );

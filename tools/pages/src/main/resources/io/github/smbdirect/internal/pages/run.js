@@ -67,12 +67,16 @@
       let index = 0;
       this.rows = run.rows.map(([micros, ...rest], at) => {
         const row = rest[0] < 0 ? stretch(rest) : moment(rest);
-        Object.assign(row, { at, index, micros, grave: row.cases.some(({ usual }) => !usual) });
+        Object.assign(row, { at, index, micros, grave: row.cases.some(({ excuse }) => !excuse) });
         index += row.count;
         return row;
       });
       const grave = this.rows.some((row) => row.grave);
       for (const row of this.rows) row.grave ||= grave && row.kind === "stretch";
+      for (const { place, side, headline } of run.cited) {
+        const { row, miss } = this.find(place, side);
+        if (miss === 0) row.trouble = [...(row.trouble ?? []), headline];
+      }
       this.timed = this.rows.at(-1).micros > 0;
       this.selected = this.rows[0];
     }

@@ -149,8 +149,12 @@
           "span",
           { class: "label" },
           element("span", { class: "unseen" }, `${SIDES[sender ?? row.side]}: `),
-          row.cases.map(({ rule, usual }) =>
-            element("b", { class: usual ? "muted" : "fault" }, `${usual ? "" : "\u2717 "}${rule} `),
+          row.cases.map(({ rule, excuse }) =>
+            element(
+              "b",
+              { class: excuse ? "muted" : "fault" },
+              `${excuse ? "" : "\u2717 "}${rule} `,
+            ),
           ),
           label,
         ),

@@ -37,20 +37,22 @@
     if (!panes.some(({ run }) => run.i === i)) {
       for (const pane of panes) pane.remove();
       const shown = data.aligned ? data.runs.map((_, at) => at) : [i];
-      panes = shown.map((at) => new Pane(root, runAt(at), `run${at}`, chosen));
+      panes = shown.map((at) => new Pane(root, runAt(at), `run${at}`, chosen, elsewhere));
     }
     chooser.selectedIndex = i;
     active = panes.find(({ run }) => run.i === i);
     return active;
   }
 
-  /** Goes where an address says. A link names a connection, of which there may be two views. */
+  /** Goes where an address says. A link names a connection, of which there may be two views.
+   * A frame alone is looked for in all of them. */
   function follow(address) {
     const asked = Object.fromEntries(new URLSearchParams(address.slice(1)));
     const place = Number(asked.frame ?? asked.line ?? asked.step);
     const views = data.runs
       .flatMap(({ subject }, i) => {
-        const meant = asked.of ? subject === Number(asked.of) : i === Number(asked.run ?? 0);
+        const run = asked.run ?? (data.aligned ? 0 : i);
+        const meant = asked.of ? subject === Number(asked.of) : i === Number(run);
         return meant && !Number.isNaN(place) ? [i] : [];
       })
       .map((i) => ({ i, ...runAt(i).find(place, asked.side, asked.rule) }));
@@ -62,11 +64,29 @@
     return true;
   }
 
+  /** Goes to a frame that another connection has, if one does. */
+  function elsewhere(frame) {
+    const has = (_, i) => runAt(i).unit === "frame" && runAt(i).find(frame).miss < 4;
+    if (data.aligned || !data.runs.some(has)) return false;
+    follow(`#frame=${frame}`);
+    active.notice.textContent = `Frame ${frame} is in another connection: ${active.run.title}.`;
+    active.scrollTo();
+    active.focus();
+    return true;
+  }
+
+  /** A run that went well opens at its start, and not at a rule that did no harm. */
+  function openAtWhatMatters() {
+    const link = (card) => document.querySelector(`${card} a.step`);
+    const first = link(".card.bad") ?? link(".card.doubt");
+    if (!(first && follow(first.hash))) open(0).choose(runAt(0).rows[0]);
+  }
+
   /** Puts the chosen step into the address. A frame or line alone may not tell which it is. */
   function remember() {
     const { i, unit, selected } = active.run;
     const row = active.run.find(selected.place).row === selected ? "" : `&row=${selected.at}`;
-    const address = `#${i > 0 ? `run=${i}&` : ""}${unit}=${selected.place}${row}`;
+    const address = `#${data.runs.length > 1 ? `run=${i}&` : ""}${unit}=${selected.place}${row}`;
     if (location.hash !== address) history.replaceState(null, "", address);
   }
 
@@ -91,19 +111,14 @@
 
   if (root) {
     if (!data.aligned && data.runs.length > 1) root.before(element("p", {}, chooser));
-    if (follow(location.hash)) {
-      active.scrollTo();
-    } else {
-      // A run that went well opens at its start, and not at a rule that did no harm.
-      const first = document.querySelector(".card.bad a.step");
-      if (!(first && follow(first.hash))) chosen(open(0), false);
-    }
+    if (follow(location.hash)) active.scrollTo();
+    else openAtWhatMatters();
     // Browsers limit how often an address may change, so it waits for the end of a gesture.
     for (const end of ["click", "pointerup", "submit", "keyup"])
       root.addEventListener(end, remember);
     document.addEventListener("keydown", onKey);
     document.addEventListener("click", onLink);
-    addEventListener("hashchange", () => follow(location.hash));
+    addEventListener("hashchange", () => follow(location.hash) || openAtWhatMatters());
     const redraw = () => {
       for (const pane of panes) pane.update();
     };

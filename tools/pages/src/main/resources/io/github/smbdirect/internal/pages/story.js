@@ -26,9 +26,17 @@
     const changed = Object.keys(changes).map((name) => [name, before[name], after[name]].map(code));
     const all = Object.entries(after).map((entry) => entry.map(code));
     const [broken, ...how] = story.ending;
+    const last = story.steps.length - 1;
     return {
+      looping:
+        index >= story.loop &&
+        element(
+          "p",
+          {},
+          `Steps ${story.loop} to ${last} repeat for ever, and this is one of them.`,
+        ),
       ending:
-        index === story.steps.length - 1 &&
+        index === last &&
         element(
           "div",
           { class: "card bad ending" },

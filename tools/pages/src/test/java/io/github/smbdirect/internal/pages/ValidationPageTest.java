@@ -45,11 +45,9 @@ class ValidationPageTest {
       capture = whole.bytes().readAllBytes();
     }
     Report report = judge(List.of(Source.of("cut", Arrays.copyOf(capture, capture.length - 1))));
-    assertThat(
-            ValidationPage.of(report, Rulebook.bundled())
-                .render()
-                .contains("and the evidence is whole"))
-        .isFalse();
+    assertThat(ValidationPage.of(report, Rulebook.bundled()).render())
+        .contains("the evidence is not whole")
+        .doesNotContain("it has no gap");
   }
 
   @Test

@@ -5,6 +5,7 @@ import io.github.smbdirect.internal.results.ConnectionReport;
 import io.github.smbdirect.internal.results.Figure;
 import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
+import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Phrase;
 import io.github.smbdirect.internal.tla.Specification;
 import java.util.ArrayList;
@@ -39,7 +40,9 @@ public final class KernelLog {
     if (hasLines) {
       // A splat, or a line that was not understood, may be all that a connection left.
       log.reportUnconnected(observations, !splats.isEmpty() || reader.unread.ofTransport());
-      log.report(connections, observations, !alarms.isEmpty());
+      List<ConnectionReport> logged = new ArrayList<>();
+      log.report(logged, observations, !alarms.isEmpty());
+      logged.forEach(one -> connections.add(beside(splats, one)));
     }
     observations.addAll(alarms);
     observations.addAll(reader.kernels.observations());
@@ -53,5 +56,19 @@ public final class KernelLog {
               file));
     }
     return true;
+  }
+
+  /** A splat names no connection, so none in its log is known to have worked. */
+  private static ConnectionReport beside(List<Observation> splats, ConnectionReport connection) {
+    return splats.stream()
+        .filter(splat -> splat.outcome() == Outcome.FAILED)
+        .findFirst()
+        .flatMap(Observation::place)
+        .filter(_ -> connection.outcome() == Outcome.WORKED)
+        .map(place ->
+            connection.with(
+                Observation.gap(
+                    "the log does not say whether the splat at %s struck this connection.", place)))
+        .orElse(connection);
   }
 }

@@ -170,6 +170,7 @@ final class LoggedTraffic {
             Observation.gap(
                     "the message at %s is not seen to be finished. A hang looks so, and so does a log that was merely cut there.",
                     line.place())
+                .about(line.side())
                 .headed("a message is left unfinished"))
         .or(this::unseenEnd)
         .stream()
@@ -186,6 +187,7 @@ final class LoggedTraffic {
                 "the client's last message is at %s, and %s. A hang looks so.",
                 clientsLast.place(),
                 thinned ? "its rate limit may hide later ones" : "no answer is logged")
+            .about(Side.INITIATOR)
             .advising("Record the server's debug log or a capture (docs/guides/hangs.md).")
             .headed("the log does not show how the traffic ended"));
   }

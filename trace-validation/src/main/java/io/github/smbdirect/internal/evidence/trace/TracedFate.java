@@ -93,11 +93,17 @@ final class TracedFate {
         Stream.of(line.name(), result, line.step().text("cause"), line.remark())
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining(": "));
-    return (HARMLESS_RESULTS.contains(result)
-            ? ObservationKind.DISCONNECT
-            : ObservationKind.COMPLETION_ERROR)
-        .observed("the %s's connection failed at %s (%s).", side, line.place(), why)
-        .about(side);
+    Observation failed =
+        (HARMLESS_RESULTS.contains(result)
+                ? ObservationKind.DISCONNECT
+                : ObservationKind.COMPLETION_ERROR)
+            .observed("the %s's connection failed at %s (%s).", side, line.place(), why)
+            .about(side);
+    return switch (line.name()) {
+      case "KeepaliveTimeout", "NegotiationTimeout" ->
+          failed.headed("the " + side + " gave up on a silent peer");
+      default -> failed;
+    };
   }
 
   /** Returns the stalls that a grant ended. */

@@ -2,6 +2,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 
 import io.github.smbdirect.internal.diagnosis.CaptureStalls;
 import io.github.smbdirect.internal.diagnosis.FinalStates;
+import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaSink;
 import io.github.smbdirect.internal.evidence.capture.rdma.Transport;
@@ -197,6 +198,8 @@ final class CapturedConnection {
     }
     incidents
         .closing(underWay, ofReset())
+        .map(close ->
+            LinuxDepartures.provoked(close, end, steps.findings.violations(), steps::firstCase))
         .map(close -> close.inconclusive() ? close.showing(steps.lastMessages()) : close)
         .ifPresent(observations::add);
     stalls.negotiationFailure(Side.INITIATOR, "capture").ifPresent(observations::add);

@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 import io.github.smbdirect.internal.diagnosis.FinalStates;
 import io.github.smbdirect.internal.diagnosis.LateGrants;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
+import io.github.smbdirect.internal.input.Frame;
 import io.github.smbdirect.internal.input.Place;
 import io.github.smbdirect.internal.monitor.Findings;
 import io.github.smbdirect.internal.monitor.Monitor;
@@ -10,6 +11,7 @@ import io.github.smbdirect.internal.monitor.Recent;
 import io.github.smbdirect.internal.monitor.Traffic;
 import io.github.smbdirect.internal.protocol.Side;
 import io.github.smbdirect.internal.protocol.WireMessage;
+import io.github.smbdirect.internal.results.Finding;
 import io.github.smbdirect.internal.text.Table;
 import io.github.smbdirect.internal.timeline.Timeline;
 import io.github.smbdirect.internal.tla.Specification;
@@ -18,10 +20,12 @@ import io.github.smbdirect.internal.tla.data.Fields;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Makes each end's steps from the events of a captured connection, and gives them to monitors. */
@@ -61,6 +65,7 @@ final class CapturedSteps {
   private final Map<Side, RdmaEvent.ReadDepths> depths = new EnumMap<>(Side.class);
   private final Set<Side> heard = EnumSet.noneOf(Side.class);
   private final Recent<Row> recent = new Recent<>();
+  private final Map<Long, Frame> firstCases = new HashMap<>();
 
   private record Row(DecodedEvent event, Fields initiator, Fields listener) {}
 
@@ -136,8 +141,18 @@ final class CapturedSteps {
     recent.add(row(event));
     draw(event);
     if (monitor.hasReport()) {
-      monitor.report(Place.frame(file, event.frame().number()), this::lastMessages);
+      monitor.report(Place.frame(file, event.frame().number()), () -> atFirstCase(event.frame()));
     }
+  }
+
+  private Table atFirstCase(Frame frame) {
+    firstCases.put(frame.number(), frame);
+    return lastMessages();
+  }
+
+  /** Returns the frame, and so the time, of a finding's first case. */
+  Optional<Frame> firstCase(Finding finding) {
+    return Optional.ofNullable(firstCases.get(finding.first().number()));
   }
 
   /** Applies an event to the other side, which has then learnt of it. */

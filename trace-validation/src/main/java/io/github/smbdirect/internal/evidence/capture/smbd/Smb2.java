@@ -95,7 +95,7 @@ record Smb2(List<Command> commands, boolean whole, boolean encrypted) {
   /** Names the first command of a message that starts with these bytes, or gives "". */
   static String name(ByteBuffer start) {
     if (start.limit() >= Integer.BYTES && start.getInt(0) == ENCRYPTED_MAGIC) {
-      return "encrypted SMB3";
+      return "encrypted SMB3 message";
     }
     return sender(start).map(side -> NAMES.get(2 * number(start) + side.index())).orElse("");
   }

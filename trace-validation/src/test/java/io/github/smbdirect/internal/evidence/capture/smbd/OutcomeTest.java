@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
+import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
 import io.github.smbdirect.internal.input.Position;
@@ -221,6 +222,61 @@ class OutcomeTest {
                 CaptureBuilder.load(SMALL),
                 stock + "[ 9.000002] CIFS: VFS: smbd_x:1 something new is wrong\n"))
         .isEqualTo(Outcome.UNKNOWN);
+  }
+
+  @Test
+  void aHealthyCaptureClearsNoLogThatLooksHungOrHasASplat() throws IOException {
+    String log = Reports.storedText("logs/6.12-siw-guest-small.dmesg.txt.gz");
+    String hung =
+        log.substring(0, log.indexOf('\n', log.indexOf("remaining_data_length=1660")) + 1);
+    assertThat(
+            Reports.cause(Reports.judge("log", hung.getBytes(StandardCharsets.UTF_8))).headline())
+        .isEqualTo("a message is left unfinished");
+    assertThat(withLog(CaptureBuilder.load(SMALL), hung)).isEqualTo(Outcome.UNKNOWN);
+
+    String splat =
+        """
+        [ 99.000001] BUG: kernel NULL pointer dereference, address: 0000000000000008
+        [ 99.000002] RIP: 0010:smbd_recv+0x12/0x80 [cifs]
+        """;
+    for (String before :
+        List.of(
+            "[ 9.000001] CIFS: VFS: RDMA transport established\n",
+            Reports.storedText("logs/7.3-rxe-guest-small.dmesg.txt.gz"))) {
+      Source crashed = Source.of("log", (before + splat).getBytes(StandardCharsets.UTF_8));
+      Report report =
+          Validator.bundled().validate(List.of(CaptureBuilder.load(SMALL).source(), crashed));
+      assertThat(report.connections().stream().skip(1).map(ConnectionReport::outcome))
+          .containsOnly(Outcome.UNKNOWN);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, LISTENER, true", "2, LISTENER, false", "0, INITIATOR, false"})
+  void aDisconnectRightAfterAnEmptyMessageInATrainIsTiedToIt(int seconds, Side closer, boolean tied)
+      throws IOException {
+    CaptureBuilder upToIt = CaptureBuilder.load("6.12-siw-lowcredit10").frames(1, 205);
+    CaptureBuilder.Entry reset =
+        upToIt.entries().stream()
+            .filter(frame -> frame.isTcp() && frame.fromInitiator() == (closer == Side.INITIATOR))
+            .toList()
+            .getLast()
+            .at(upToIt.frame(205).nanos() + 50_000 + seconds * SECOND)
+            .edited(frame -> frame.put(47, (byte) (frame.get(47) | RESET)));
+    Report report = judge(upToIt.rearranged(frames -> frames.add(reset)));
+    ConnectionReport connection = report.connections().getFirst();
+    assertThat(report.outcome()).isEqualTo(Outcome.FAILED);
+    assertThat(Reports.cause(report).bugs().contains(KnownBug.B5)).isEqualTo(tied);
+    assertThat(LinuxDepartures.remark(connection, connection.findings().getFirst()).isEmpty())
+        .isEqualTo(tied);
+  }
+
+  @Test
+  void bothEndsTrainsAreToldThoughFramesAreLost() throws IOException {
+    Report report = judge(CaptureBuilder.load("6.12-siw-lowcredit10").without(800, 830));
+    assertThat(Reports.cause(report).figures())
+        .containsEntry("listenerUnsent", 52_136L)
+        .containsEntry("initiatorUnsent", 9_256L);
   }
 
   private static Outcome withLog(CaptureBuilder capture, String log) throws IOException {
