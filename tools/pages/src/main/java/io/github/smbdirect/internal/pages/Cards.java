@@ -77,11 +77,11 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
   /** Returns what is neither trouble nor an unusual finding. */
   DomContent rest() {
     return each(
-        findings("Rules that you have allowed", Standing.ALLOWED),
-        findings("Rules that healthy Linux breaks too", Standing.USUAL),
         group(
             "What the evidence cannot show",
             connection.observations().stream().filter(Cards::isDoubt).map(this::doubt)),
+        findings("Rules that you have allowed", Standing.ALLOWED),
+        findings("Rules that healthy Linux breaks too", Standing.USUAL),
         connection.verdict(Set.of()) == Verdict.CONFORMS ? p("No rule is broken.") : text(""),
         notes(connection.observations(), links),
         connection.notJudged().isEmpty()

@@ -52,9 +52,8 @@
     const grant = `grants ${number(creditsGranted)}`;
     if (name.endsWith("Response")) return ["Negotiate Response", fields.status ? "failure" : grant];
     return [
-      grant,
       dataLength === 0 && remainingDataLength === 0 ? "empty" : `${number(dataLength)} B`,
-      remainingDataLength !== 0 && `${number(remainingDataLength)} to follow`,
+      remainingDataLength === 0 ? grant : `${grant} (${number(remainingDataLength)} to follow)`,
       (fields.flags & 1) > 0 && "keepalive",
       fields.invalidate && "invalidates",
     ];
