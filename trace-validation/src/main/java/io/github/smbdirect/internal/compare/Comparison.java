@@ -78,7 +78,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
   }
 
   /**
-   * Returns the busiest connection that failed, or else the busiest of all: a hang is often
+   * Returns the busiest connection that went wrong, or else the busiest of all: a hang is often
    * followed by a new connection, which may carry more. One without messages comes last.
    */
   public static Optional<ConnectionReport> compared(Report report) {
@@ -86,6 +86,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
         .max(
             Comparator.comparing((ConnectionReport c) -> c.messageCount() > 0)
                 .thenComparing(c -> c.outcome() == Outcome.FAILED)
+                .thenComparing(ConnectionReport::hasTrouble)
                 .thenComparingLong(ConnectionReport::messageCount)
                 .thenComparingInt(c -> c.facts().size()));
   }
@@ -102,7 +103,7 @@ public record Comparison(Column a, Column b, List<String> remarks) {
                 .formatted(
                     i == 0 ? "A" : "B",
                     report.connections().size(),
-                    compared.outcome() == Outcome.FAILED ? " that failed" : "",
+                    compared.hasTrouble() ? " that went wrong" : "",
                     compared.title()));
       }
     }

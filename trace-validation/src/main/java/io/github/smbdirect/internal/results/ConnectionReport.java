@@ -54,6 +54,11 @@ public record ConnectionReport(
         .reduce(used() ? Outcome.WORKED : Outcome.UNKNOWN, Outcome::worse);
   }
 
+  /** Tells whether something went wrong on it, or looks as if it had. */
+  public boolean hasTrouble() {
+    return observations.stream().anyMatch(Observation::isTrouble);
+  }
+
   private boolean used() {
     // Each side's first message only negotiates.
     long fewest = Math.min(messagesOf(Side.INITIATOR), messagesOf(Side.LISTENER));

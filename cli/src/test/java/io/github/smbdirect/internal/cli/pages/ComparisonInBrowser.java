@@ -97,7 +97,7 @@ class ComparisonInBrowser extends PageTests {
         both, Files.readAllBytes(directory.resolve("next.pcapng")), StandardOpenOption.APPEND);
     open("compare", SMALL, both);
     assertThat(BROWSER.text("main"))
-        .contains("neither can ever send again", "those of the busiest that failed")
+        .contains("neither can ever send again", "those of the busiest that went wrong")
         .doesNotContainIgnoringCase("On another connection");
     open("compare", SMALL, zip(MUTE, HUNG));
     assertThat(BROWSER.text("main")).containsIgnoringCase("On another connection");

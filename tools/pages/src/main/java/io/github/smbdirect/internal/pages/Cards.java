@@ -41,10 +41,6 @@ record Cards(Viewer viewer, Links links, ConnectionReport connection, Report rep
           List.of("verdict", "Whether the rules were kept: conforms, violates or inconclusive."),
           List.of("known bug", "An entry of docs/reference/bugs.md, which comes with smbdirect."));
 
-  static boolean hasTrouble(ConnectionReport connection) {
-    return connection.observations().stream().anyMatch(Observation::isTrouble);
-  }
-
   DomContent all() {
     return each(troubles("What went wrong"), faults(), rest());
   }

@@ -126,7 +126,7 @@ public final class ComparisonPage {
     List<ConnectionReport> troubled =
         report.connections().stream()
             .filter(other -> !drawn.equals(Optional.of(other)))
-            .filter(Cards::hasTrouble)
+            .filter(ConnectionReport::hasTrouble)
             .toList();
     return each(
         each(

@@ -134,7 +134,7 @@ public final class ValidationPage {
         .anyMatch(finding -> Standing.of(finding, connection, report) == Standing.FAULT)) {
       return 0;
     }
-    if (Cards.hasTrouble(connection)) {
+    if (connection.hasTrouble()) {
       return 1;
     }
     return switch (connection.verdict(report.allowed())) {

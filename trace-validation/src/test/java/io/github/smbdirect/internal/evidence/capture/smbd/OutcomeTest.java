@@ -3,6 +3,7 @@ package io.github.smbdirect.internal.evidence.capture.smbd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.smbdirect.internal.bugs.KnownBug;
+import io.github.smbdirect.internal.compare.Comparison;
 import io.github.smbdirect.internal.diagnosis.LinuxDepartures;
 import io.github.smbdirect.internal.evidence.capture.CaptureBuilder;
 import io.github.smbdirect.internal.evidence.capture.rdma.RdmaEvent;
@@ -153,6 +154,7 @@ class OutcomeTest {
         .map(ConnectionReport::outcome)
         .containsExactly(Outcome.UNKNOWN, Outcome.WORKED);
     assertThat(idle.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+    assertThat(Comparison.compared(idle)).contains(idle.connections().getFirst());
     assertThat(judge(inTurn(5, upTo(Side.INITIATOR), whole)).outcome()).isEqualTo(Outcome.FAILED);
   }
 
