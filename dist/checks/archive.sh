@@ -89,7 +89,8 @@ try_archive() {
   expect "a Java that does not start is no violation" 2 '^smbdirect: Java does not start' \
     as_user env JAVA_OPTS=-Xmx4gb "${validate[@]}"
   expect "a lesson" 0 'hands up 3,000 B' as_user smbdirect learn fragments
-  expect "the lesson on a hang, whose capture is in a jar" 0 'stall' as_user smbdirect learn hang
+  expect "the lesson on a hang, whose capture is in a jar" 0 '"failed": both ends ran out of credits' \
+    as_user smbdirect learn hang
   expect "nothing is left in the temporary directory" 0 "^$work/tmp\$" find "$work/tmp" -maxdepth 0 -empty
   expect "completion of a command" 0 '^validate$' completions vali
   expect "completion of an option" 0 '^--kernel$' completions limits --kern
