@@ -87,6 +87,15 @@ public record Observation(
     return saying(Phrase.of("%s%s", statement, Section.NEXT_STEP.of(template, values)));
   }
 
+  /** Returns it without its next step. */
+  public Observation unadvised() {
+    return saying(
+        statement.sections().entrySet().stream()
+            .filter(section -> section.getKey() != Section.NEXT_STEP)
+            .map(section -> section.getKey().of("%s", section.getValue()))
+            .collect(Phrase.joining("")));
+  }
+
   public Observation showing(Table steps) {
     return new Observation(kind, certainty, outcome, headline, side, rule, statement, steps);
   }

@@ -29,6 +29,10 @@ final class Paste {
   final List<ConnectionReport> recorded = new ArrayList<>();
   final List<ConnectionReport> logged = new ArrayList<>();
   final List<Observation> observations = new ArrayList<>();
+
+  /** How many connections its log shows to have been set up. */
+  long setUps;
+
   private final String file;
   private @Nullable String refusal;
 
@@ -64,6 +68,7 @@ final class Paste {
     }
     boolean hasRecording = recordings.judge(recorded, observations);
     boolean hasLog = log.judge(logged, observations);
+    setUps = log.setUps();
     // The part that is lost may have the one row that shows RDMA in use.
     boolean hasWindows = (hasLog || text.damage() == null) && windows.judge(logged, observations);
     if (hasRecording && !hasLog && !hasWindows) {

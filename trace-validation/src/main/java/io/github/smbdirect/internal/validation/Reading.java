@@ -28,7 +28,7 @@ final class Reading {
 
   /** A capture may settle what a {@code logged} connection leaves open. */
   private record Judged(
-      String name, List<ConnectionReport> observed, List<ConnectionReport> logged) {}
+      String name, List<ConnectionReport> observed, List<ConnectionReport> logged, long setUps) {}
 
   private final Specification spec;
   private final Timelines timelines;
@@ -75,21 +75,21 @@ final class Reading {
     observations.addAll(others);
     observations.addAll(capture.describe(connections, others));
     allCaptured.addAll(connections);
-    judged.add(new Judged(capture.name(), connections, List.of()));
+    judged.add(new Judged(capture.name(), connections, List.of(), 0));
   }
 
   private void text(Source file) throws IOException {
     if (Traces.recognises(file)) {
       // A trace is judged last, since its peer's may be among the other files.
       traces.add(file);
-      judged.add(new Judged(file.name(), List.of(), List.of()));
+      judged.add(new Judged(file.name(), List.of(), List.of(), 0));
       return;
     }
     file.checkRatio();
     var paste = new Paste(spec, timelines, file);
     if (paste.refusal().isEmpty()) {
       observations.addAll(paste.observations);
-      judged.add(new Judged(file.name(), paste.recorded, paste.logged));
+      judged.add(new Judged(file.name(), paste.recorded, paste.logged, paste.setUps));
     } else if (evidence.isIncidental(file)) {
       passedOver.add(file);
     } else {
@@ -106,7 +106,9 @@ final class Reading {
     List<ConnectionReport> connections = new ArrayList<>();
     var corroboration = new Corroboration(allCaptured, observations);
     for (Judged file : judged) {
-      Stream.concat(file.observed().stream(), file.logged().stream().map(corroboration::logged))
+      Stream.concat(
+              file.observed().stream(),
+              file.logged().stream().map(one -> corroboration.logged(one, file.setUps())))
           .forEach(one -> connections.add(several ? one.in(file.name()) : one));
     }
     observations.replaceAll(corroboration::general);

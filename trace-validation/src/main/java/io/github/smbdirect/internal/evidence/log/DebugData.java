@@ -121,6 +121,11 @@ final class DebugData extends LoggedConnection {
     return counters.getOrDefault(name, -1L);
   }
 
+  /** Returns how many connections the client has had to this server. */
+  long setUps() {
+    return Math.max(1, counter("instance"));
+  }
+
   /** A session that is up has been negotiated over this connection. */
   @Override
   Optional<Place> inUse() {

@@ -58,6 +58,11 @@ public final class KernelLog {
     return true;
   }
 
+  /** Returns how many connections the judged lines show to have been set up. */
+  public long setUps() {
+    return log.setUps();
+  }
+
   /** A splat names no connection, so none in its log is known to have worked. */
   private static ConnectionReport beside(List<Observation> splats, ConnectionReport connection) {
     return splats.stream()

@@ -28,6 +28,7 @@ final class LineSorter {
   private final Specification spec;
   private final UnattributedLines unattributed;
   private final UnconnectedLines unconnected = new UnconnectedLines();
+  private final LoggedSetUps setUps = new LoggedSetUps();
   private final List<LoggedConnection> found = new ArrayList<>();
   private final Map<String, NamedSocket> sockets = new HashMap<>();
   private final Map<String, TracefsConnection> links = new HashMap<>();
@@ -52,10 +53,15 @@ final class LineSorter {
     return recognised || unconnected.saySomething();
   }
 
+  long setUps() {
+    return Math.max(setUps.count(), dumps.values().stream().mapToLong(DebugData::setUps).sum());
+  }
+
   void take(LogLine line) {
     Meaning meaning = line.form().meaning;
     recognised |= !line.shared();
     unconnected.take(line);
+    setUps.take(line);
     switch (meaning) {
       case LISTENER, CLIENT, UNUSED, THREAD -> {}
       case LOST -> {

@@ -41,7 +41,7 @@ final class TracefsConnection extends LoggedConnection {
   }
 
   /** The listener has one of SMB's ports, or else the lower one. */
-  private static Side side(LogLine line) {
+  static Side side(LogLine line) {
     long local = port(line.get("local"));
     long remote = port(line.get("remote"));
     return local < remote ? Side.LISTENER : Side.INITIATOR;

@@ -16,6 +16,7 @@ import io.github.smbdirect.internal.results.Observation;
 import io.github.smbdirect.internal.results.ObservationKind;
 import io.github.smbdirect.internal.results.Outcome;
 import io.github.smbdirect.internal.results.Report;
+import io.github.smbdirect.internal.results.Section;
 import io.github.smbdirect.internal.results.Verdict;
 import io.github.smbdirect.internal.tla.Specification;
 import io.github.smbdirect.internal.validation.Reports;
@@ -224,6 +225,47 @@ class OutcomeTest {
                 CaptureBuilder.load(SMALL),
                 stock + "[ 9.000002] CIFS: VFS: smbd_x:1 something new is wrong\n"))
         .isEqualTo(Outcome.UNKNOWN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CIFS: VFS: RDMA transport established",
+        "ksmbd: smb_direct: RDMA CM event. cm_id=00000000661900f4 event=established (9)",
+        "cm_event_handler: cm.id=1 src=10.9.0.1:57928 dst=10.9.0.2:445 tos=0 ESTABLISHED (9/0)"
+      })
+  void aCaptureOfOneConnectionSettlesNoLogOfTwo(String setUp) throws IOException {
+    String one = "[ 9.000001] " + setUp + "\n";
+    String two = one + "[ 700.000001] " + setUp.replace("57928", "57929") + "\n";
+    assertThat(withLog(CaptureBuilder.load(SMALL), one)).isEqualTo(Outcome.WORKED);
+    assertThat(withLog(CaptureBuilder.load(SMALL), two)).isEqualTo(Outcome.UNKNOWN);
+  }
+
+  @Test
+  void aCaptureOfOneConnectionSettlesNoReconnect() throws IOException {
+    CaptureBuilder capture = CaptureBuilder.load("7.3-rxe-guest-small");
+    String dump = Reports.storedText("logs/7.3-rxe-guest-small.DebugData.txt");
+    String busy = dump.replace("Req On Wire: 0", "Req On Wire: 1");
+    assertThat(withLog(capture, busy)).isEqualTo(Outcome.WORKED);
+    assertThat(withLog(capture, dump.replace("Instance: 1", "Instance: 2")))
+        .isEqualTo(Outcome.UNKNOWN);
+    assertThat(withLog(capture, "[ 9.000001] CIFS: VFS: RDMA transport re-established\n"))
+        .isEqualTo(Outcome.FAILED);
+  }
+
+  @Test
+  void aSettledLogOfBothEndsAsksForNoCapture() throws IOException {
+    String trace = Reports.storedText("logs/7.3-rxe-guest-small.trace.txt.gz");
+    Report report =
+        Validator.bundled()
+            .validate(
+                List.of(
+                    CaptureBuilder.load("7.3-rxe-guest-small").source(),
+                    Source.of("trace", trace.getBytes(StandardCharsets.UTF_8))));
+    assertThat(report.outcome()).isEqualTo(Outcome.WORKED);
+    assertThat(report.connections().getLast().observations())
+        .isNotEmpty()
+        .noneMatch(one -> one.statement().sections().containsKey(Section.NEXT_STEP));
   }
 
   @Test
