@@ -13,7 +13,6 @@ final class SplatDraft {
   private static final int MOST_FRAMES = 200;
 
   private final SplatSign first;
-  private final Place place;
 
   /** What the heading and the registers name, before any trace. */
   private final List<Frame> top = new ArrayList<>();
@@ -22,6 +21,7 @@ final class SplatDraft {
   private final List<Frame> others = new ArrayList<>();
   private final List<Frame> freers = new ArrayList<>();
   private List<Frame> trace;
+  private Place place;
   private Kind kind;
   private String subject = "";
   private boolean awaitsHeading;
@@ -67,12 +67,16 @@ final class SplatDraft {
    * {@code named} is the subject that the sign names, or empty. {@code prefixed} tells that its
    * line begins as a log's do.
    */
-  void take(SplatSign sign, String named, boolean prefixed) {
+  void take(SplatSign sign, String named, boolean prefixed, Place at) {
     genuine |= prefixed || !named.isEmpty() || !sign.equals(first);
     subject = subject.isEmpty() ? named : subject;
     switch (sign.role) {
       case HEADING, REASON, GENERAL -> {
-        kind = kind == Kind.FRAGMENT ? sign.kind : kind;
+        // A reader wants the heading, and not the "cut here" before it.
+        if (kind == Kind.FRAGMENT) {
+          kind = sign.kind;
+          place = at;
+        }
         // Lockdep tells where each lock was taken before it shows the stack.
         trace = kind == Kind.LOCKDEP ? others : top;
       }

@@ -150,7 +150,7 @@ final class Splats {
       finish();
       draft = new SplatDraft(sign, place);
     }
-    draft.take(sign, named, prefixed);
+    draft.take(sign, named, prefixed, place);
     lastLine = line;
   }
 

@@ -187,6 +187,12 @@ Call Trace:
   }
 
   @Test
+  void aSplatIsCitedByItsHeading() {
+    Report report = Samples.judge("------------[ cut here ]------------\n" + WARNING);
+    assertThat(report.cause().orElseThrow().place().orElseThrow().number()).isEqualTo(2);
+  }
+
+  @Test
   void aWarningOfWhichOnlyTheMessageIsLeftIsToldOnce() {
     Report report = Samples.judgeLines("------------[ cut here ]------------", "needed:12 > max:9");
     assertThat(kinds(report)).contains("rw-credits-exceeded").doesNotContain("kernel-warning");
