@@ -309,6 +309,7 @@
     byId("command").textContent = `smbdirect check ${round.model}`;
     byId("threads").hidden = !round.graph.codes.some((code) => code.startsWith("Linux"));
     show();
+    byId("challenges").querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
     if (!named && location.hash !== "") {
       say("doubt", make("p", `There is no challenge ${location.hash}, so this is free play.`));
     }

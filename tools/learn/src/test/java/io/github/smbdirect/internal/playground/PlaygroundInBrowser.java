@@ -266,6 +266,15 @@ class PlaygroundInBrowser {
     assertThat(BROWSER.findAll("#message b")).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"free-play", "both-mute", "stall"})
+  void aPhonesFirstScreenShowsTheChallengeAndTheBoard(String id) {
+    BROWSER.view(390, 720, false);
+    open(id);
+    assertThat(BROWSER.inView(BROWSER.find("#challenges [aria-current]"))).isTrue();
+    assertThat(BROWSER.inView(BROWSER.find(".wire"))).isTrue();
+  }
+
   @Test
   void thePageFitsAPhoneAndFollowsItsColours() {
     open("over-grant");
