@@ -67,8 +67,7 @@ public final class Corroboration {
     return one.outcome() == Outcome.WORKED
         || switch (one.kind()) {
           case DISCONNECT, CONNECT_FAILED -> true;
-          // One side's unfinished work may be a hang, which shows that the capture is of another
-          // run.
+          // One side's unfinished work may be a hang, and so of another run than the capture.
           case GAP -> one.side() == null;
           default -> false;
         };

@@ -51,13 +51,7 @@ final class ProofLesson implements Experiments {
   }
 
   private static List<String> failures(Proof proof) {
-    return proof.failures().stream()
-        .map(failed ->
-            failed.kind() == Obligation.Kind.RANK
-                ? "The step " + failed.name() + " can fail to lower the rank."
-                : "The step %s can break %s."
-                    .formatted(failed.name(), String.join(" and ", failed.broken())))
-        .toList();
+    return proof.failures().stream().map(ProofText::failure).toList();
   }
 
   private static Stream<Obligation> consequences(Proof proof) {

@@ -106,15 +106,19 @@ public final class ProofText {
     }
   }
 
-  private void explain(Obligation failed, boolean withValues) {
+  /** Says in a sentence what an obligation that was not proved leaves possible. */
+  public static String failure(Obligation failed) {
     String broken = String.join(", ", failed.broken());
-    String what =
-        switch (failed.kind()) {
-          case ACTION -> "The step " + failed.name() + " can break " + broken + ".";
-          case INITIAL -> "At the start, " + broken + " may be false.";
-          case RANK -> "The step " + failed.name() + " can fail to lower the rank.";
-          case CONSEQUENCE, SITUATION, REST -> "The invariant does not imply " + broken + ".";
-        };
+    return switch (failed.kind()) {
+      case ACTION -> "The step " + failed.name() + " can break " + broken + ".";
+      case INITIAL -> "At the start, " + broken + " may be false.";
+      case RANK -> "The step " + failed.name() + " can fail to lower the rank.";
+      case CONSEQUENCE, SITUATION, REST -> "The invariant does not imply " + broken + ".";
+    };
+  }
+
+  private void explain(Obligation failed, boolean withValues) {
+    String what = failure(failed);
     paragraph(withValues ? what + " Here " + NAMES + ":" : what);
     if (withValues) {
       values(failed.counterexample());

@@ -119,9 +119,9 @@
         this.notice.textContent = `${what}: this run has ${unit}s ${least} to ${most}.`;
         return;
       }
-      const { row, miss } = this.run.find(place, side, rule);
+      const { row, there } = this.run.find(place, side, rule);
       this.choose(row, true);
-      if (miss >= 4) {
+      if (!there) {
         this.notice.textContent = `This run has no step at ${unit} ${place}. The nearest is at ${this.run.placeOf(row)}.`;
       }
     }

@@ -137,7 +137,7 @@
       );
     }
 
-    /** Returns the row for a frame or line, and how well it matches: below 4, it has that place. */
+    /** Returns the row for a frame or line, how far it misses, and whether it has that place. */
     find(place, side, rule) {
       let best = { row: this.rows[0], miss: Infinity };
       const meant = (found) => found.rule === rule && SIDES[found.side] === side;
@@ -149,7 +149,7 @@
         // One frame may complete several messages. A finding means the first, anything else the last.
         if (miss < best.miss || (miss === best.miss && !rule)) best = { row, miss };
       }
-      return best;
+      return { ...best, there: best.miss < 4 };
     }
   };
 }

@@ -66,7 +66,7 @@
 
   /** Goes to a frame that another connection has, if one does. */
   function elsewhere(frame) {
-    const has = (_, i) => runAt(i).unit === "frame" && runAt(i).find(frame).miss < 4;
+    const has = (_, i) => runAt(i).unit === "frame" && runAt(i).find(frame).there;
     if (data.aligned || !data.runs.some(has)) return false;
     follow(`#frame=${frame}`);
     active.notice.textContent = `Frame ${frame} is in another connection: ${active.run.title}.`;

@@ -40,9 +40,8 @@ public final class KernelLog {
     if (hasLines) {
       // A splat, or a line that was not understood, may be all that a connection left.
       log.reportUnconnected(observations, !splats.isEmpty() || reader.unread.ofTransport());
-      List<ConnectionReport> logged = new ArrayList<>();
-      log.report(logged, observations, !alarms.isEmpty());
-      logged.forEach(one -> connections.add(beside(splats, one)));
+      log.report(observations, !alarms.isEmpty())
+          .forEach(one -> connections.add(beside(splats, one)));
     }
     observations.addAll(alarms);
     observations.addAll(reader.kernels.observations());

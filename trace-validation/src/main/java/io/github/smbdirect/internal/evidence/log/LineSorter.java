@@ -170,7 +170,7 @@ final class LineSorter {
   }
 
   /** {@code alarmed} tells that the log has a splat, or lines that were not understood. */
-  void report(List<ConnectionReport> connections, List<Observation> observations, boolean alarmed) {
+  List<ConnectionReport> report(List<Observation> observations, boolean alarmed) {
     unattributed.alarmed = alarmed;
     Map<Side, Long> messages = unattributed.messages.counts();
     if (unconnected.showConnection() && found.isEmpty()) {
@@ -189,11 +189,6 @@ final class LineSorter {
       found.remove(unattributed);
       found.forEach(connection -> connection.facts.putAll(unattributed.facts));
     }
-    for (LoggedConnection connection : found) {
-      connections.add(
-          connection.report(
-              connection.equals(unattributed) || found.size() == 1 ? messages : Map.of()));
-    }
     if (firstLost != null) {
       Observation gap =
           Observation.gap(
@@ -211,5 +206,8 @@ final class LineSorter {
               Text.count(MOST_CONNECTIONS, "connection"),
               firstBeyondLimit));
     }
+    return found.stream()
+        .map(one -> one.report(one.equals(unattributed) || found.size() == 1 ? messages : Map.of()))
+        .toList();
   }
 }

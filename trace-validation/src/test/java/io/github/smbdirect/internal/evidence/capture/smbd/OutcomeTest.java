@@ -256,12 +256,7 @@ class OutcomeTest {
   @Test
   void aSettledLogOfBothEndsAsksForNoCapture() throws IOException {
     String trace = Reports.storedText("logs/7.3-rxe-guest-small.trace.txt.gz");
-    Report report =
-        Validator.bundled()
-            .validate(
-                List.of(
-                    CaptureBuilder.load("7.3-rxe-guest-small").source(),
-                    Source.of("trace", trace.getBytes(StandardCharsets.UTF_8))));
+    Report report = together(CaptureBuilder.load("7.3-rxe-guest-small"), trace);
     assertThat(report.outcome()).isEqualTo(Outcome.WORKED);
     assertThat(report.connections().getLast().observations())
         .isNotEmpty()
@@ -287,9 +282,7 @@ class OutcomeTest {
         List.of(
             "[ 9.000001] CIFS: VFS: RDMA transport established\n",
             Reports.storedText("logs/7.3-rxe-guest-small.dmesg.txt.gz"))) {
-      Source crashed = Source.of("log", (before + splat).getBytes(StandardCharsets.UTF_8));
-      Report report =
-          Validator.bundled().validate(List.of(CaptureBuilder.load(SMALL).source(), crashed));
+      Report report = together(CaptureBuilder.load(SMALL), before + splat);
       assertThat(report.connections().stream().skip(1).map(ConnectionReport::outcome))
           .containsOnly(Outcome.UNKNOWN);
     }
@@ -324,9 +317,13 @@ class OutcomeTest {
   }
 
   private static Outcome withLog(CaptureBuilder capture, String log) throws IOException {
+    return together(capture, log).outcome();
+  }
+
+  private static Report together(CaptureBuilder capture, String log) throws IOException {
     return Validator.bundled()
-        .validate(List.of(capture.source(), Source.of("log", log.getBytes(StandardCharsets.UTF_8))))
-        .outcome();
+        .validate(
+            List.of(capture.source(), Source.of("log", log.getBytes(StandardCharsets.UTF_8))));
   }
 
   @Test
